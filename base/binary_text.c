@@ -1,0 +1,117 @@
+#include "base/binary_text.h"
+
+static const uint8_t base64_digits[] =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+static const uint8_t hex_digits[] = "0123456789abcdef";
+static const uint8_t uuid_groups[] = {4, 2, 2, 2, 6};
+
+/* A table of f(byte) for every byte, built by the compiler. */
+#define ROW4(f, n) f(n), f((n) + 1), f((n) + 2), f((n) + 3)
+#define ROW16(f, n) ROW4(f, n), ROW4(f, (n) + 4), ROW4(f, (n) + 8), ROW4(f, (n) + 12)
+#define ROW64(f, n) ROW16(f, n), ROW16(f, (n) + 16), ROW16(f, (n) + 32), ROW16(f, (n) + 48)
+#define TABLE(f) ROW64(f, 0), ROW64(f, 64), ROW64(f, 128), ROW64(f, 192)
+
+/* Ranges of digits add up to the digit's value, or to -1 for a byte that is in none. */
+#define RANGE(byte, first, last, value)                                                            \
+    ((byte) >= (first) && (byte) <= (last)) * ((byte) - (first) + (value) + 1)
+#define HEX_VALUE(b) (RANGE(b, '0', '9', 0) + RANGE(b, 'a', 'f', 10) + RANGE(b, 'A', 'F', 10) - 1)
+#define BASE64_VALUE(b)                                                                            \
+    (RANGE(b, 'A', 'Z', 0) + RANGE(b, 'a', 'z', 26) + RANGE(b, '0', '9', 52) +                     \
+     RANGE(b, '+', '+', 62) + RANGE(b, '/', '/', 63) - 1)
+
+static const int32_t hex_values[256] = {TABLE(HEX_VALUE)};
+static const int32_t base64_values[256] = {TABLE(BASE64_VALUE)};
+
+AK_INLINE uint8_t *put_quad(uint8_t *out, uint32_t bits)
+{
+    uint32_t quad = base64_digits[bits >> 18] | base64_digits[bits >> 12 & 63] << 8 |
+                    base64_digits[bits >> 6 & 63] << 16 | (uint32_t)base64_digits[bits & 63] << 24;
+    return ak_put_bytes(out, &quad, sizeof quad);
+}
+
+uint8_t *ak_put_base64(uint8_t *out, ak_view bytes)
+{
+    const uint8_t *in = bytes.bytes;
+    size_t left = bytes.size;
+    for (; left >= 3; left -= 3, in += 3)
+        out = put_quad(out, (uint32_t)(in[0] << 16 | in[1] << 8 | in[2]));
+    if (left) {
+        out = put_quad(out, (uint32_t)(in[0] << 16 | (left == 2 ? in[1] << 8 : 0)));
+        memset(out - (3 - left), '=', 3 - left);
+    }
+    return out;
+}
+
+uint8_t *ak_put_hex(uint8_t *out, ak_view bytes)
+{
+    for (size_t i = 0; i < bytes.size; i++) {
+        uint8_t byte = bytes.bytes[i];
+        *out++ = hex_digits[byte >> 4];
+        *out++ = hex_digits[byte & 15];
+    }
+    return out;
+}
+
+uint8_t *ak_put_uuid(uint8_t *out, const uint8_t bytes[AK_UUID_BYTES])
+{
+    for (size_t i = 0; i < sizeof uuid_groups; bytes += uuid_groups[i++]) {
+        if (i)
+            *out++ = '-';
+        out = ak_put_hex(out, (ak_view){bytes, uuid_groups[i]});
+    }
+    return out;
+}
+
+/* Writes three bytes and returns their bits, with the top bit set if a digit is wrong. */
+AK_INLINE uint32_t decode_quad(uint8_t *out, const uint8_t *in)
+{
+    uint32_t bits = (uint32_t)base64_values[in[0]] << 18 | (uint32_t)base64_values[in[1]] << 12 |
+                    (uint32_t)base64_values[in[2]] << 6 | (uint32_t)base64_values[in[3]];
+    out[0] = (uint8_t)(bits >> 16);
+    out[1] = (uint8_t)(bits >> 8);
+    out[2] = (uint8_t)bits;
+    return bits;
+}
+
+uint8_t *ak_decode_base64(uint8_t *out, ak_view text)
+{
+    if (text.size == 0 || text.size % 4)
+        return text.size ? NULL : out;
+    const uint8_t *in = text.bytes;
+    uint32_t seen = 0;
+    for (const uint8_t *last = in + text.size - 4; in < last; in += 4, out += 3)
+        seen |= decode_quad(out, in);
+
+    unsigned padding = in[3] != '=' ? 0 : in[2] != '=' ? 1 : 2;
+    uint8_t quad[4] = {in[0], in[1], padding == 2 ? 'A' : in[2], padding ? 'A' : in[3]};
+    uint32_t bits = decode_quad(out, quad);
+    bool spare_bits = bits & ((1U << (8 * padding)) - 1);
+    return (seen | bits) >> 31 || spare_bits ? NULL : out + 3 - padding;
+}
+
+uint8_t *ak_decode_hex(uint8_t *out, ak_view text)
+{
+    uint32_t seen = 0;
+    for (size_t i = 0; i + 1 < text.size; i += 2) {
+        uint32_t bits =
+            (uint32_t)hex_values[text.bytes[i]] << 4 | (uint32_t)hex_values[text.bytes[i + 1]];
+        seen |= bits;
+        *out++ = (uint8_t)bits;
+    }
+    return seen >> 31 || text.size % 2 ? NULL : out;
+}
+
+uint8_t *ak_decode_uuid(uint8_t *out, ak_view text)
+{
+    if (text.size != AK_UUID_CHARACTERS)
+        return NULL;
+    const uint8_t *in = text.bytes;
+    for (size_t i = 0; out && i < sizeof uuid_groups; i++) {
+        if (i && *in++ != '-')
+            return NULL;
+        ak_view group = {in, 2 * (size_t)uuid_groups[i]};
+        out = ak_decode_hex(out, group);
+        in += group.size;
+    }
+    return out;
+}

@@ -1,0 +1,20 @@
+/* Bytes as base64 (RFC 4648), as hexadecimal, and as a UUID. */
+#ifndef AK_BASE_BINARY_TEXT_H
+#define AK_BASE_BINARY_TEXT_H
+
+#include "base/buffer.h"
+
+enum { AK_UUID_BYTES = 16, AK_UUID_CHARACTERS = 36 };
+
+/* Writers need room for twice the bytes and four more. Hexadecimal is in lower case. */
+uint8_t *ak_put_base64(uint8_t *out, ak_view bytes);
+uint8_t *ak_put_hex(uint8_t *out, ak_view bytes);
+uint8_t *ak_put_uuid(uint8_t *out, const uint8_t bytes[AK_UUID_BYTES]);
+
+/* Readers need room for as many bytes as there is text, and return NULL if it is malformed.
+ * Base64 must be padded, so that most text which is not base64 is noticed. */
+uint8_t *ak_decode_base64(uint8_t *out, ak_view text);
+uint8_t *ak_decode_hex(uint8_t *out, ak_view text);
+uint8_t *ak_decode_uuid(uint8_t *out, ak_view text);
+
+#endif

@@ -1,0 +1,31 @@
+/* Building errors, which gain context on the way up. */
+#ifndef AK_BASE_ERROR_H
+#define AK_BASE_ERROR_H
+
+#include "base/compiler.h"
+#include <avrokit/error.h>
+#include <avrokit/io.h>
+#include <stdarg.h>
+
+ak_status ak_error_vset(ak_error *error, ak_status status, const char *format, va_list arguments)
+    __attribute__((format(printf, 3, 0)));
+/* These two add to the message and return the error's status. */
+ak_status ak_error_prefix(ak_error *error, const char *format, ...) AK_PRINTF(2);
+ak_status ak_error_append(ak_error *error, const char *format, ...) AK_PRINTF(2);
+/* "cannot VERB NAME: " and the text for errno. */
+ak_status ak_error_from_errno(ak_error *error, const char *verb, const char *name);
+
+AK_INLINE ak_status ak_error_no_memory(ak_error *error)
+{
+    ak_error_set(error, AK_NO_MEMORY, "out of memory");
+    return AK_NO_MEMORY;
+}
+
+/* The start of some input, to quote in a message: printf("%s", ak_excerpt_of(view).text). */
+typedef struct ak_excerpt {
+    char text[96];
+} ak_excerpt;
+
+ak_excerpt ak_excerpt_of(ak_view view);
+
+#endif

@@ -1,0 +1,73 @@
+/* Thirty-two bytes at a time.
+ *
+ * The few files with hot loops (KERNELS in CMakeLists.txt) are compiled once for each instruction
+ * set, so that these operations are inlined into them. AK_VARIANT gives each copy's entry points
+ * their own names, and AK_BEST_VARIANT picks one at run time.
+ *
+ * Both headers below define the same operations. A comparison gives a bit for each byte, with the
+ * first byte in the lowest bit:
+ *
+ *   ak_vector_load, ak_vector_store
+ *   ak_vector_equal(v, byte)      bytes that equal `byte`
+ *   ak_vector_same(a, b)          bytes that agree
+ *   ak_vector_high(v)             bytes past ASCII
+ *   ak_vector_unsafe(v)           what a JSON string cannot hold: quote, backslash, controls
+ *   ak_take_digits16(in, &value)  reads up to 16 leading digits, and returns how many
+ *   ak_digits16(value)            a value under 10^16 as 16 digits of 0 to 9, first in the low byte
+ */
+#ifndef AK_BASE_VECTOR_H
+#define AK_BASE_VECTOR_H
+
+#include "base/compiler.h"
+
+enum { AK_VECTOR_BYTES = 32 };
+
+extern const uint64_t ak_powers_of_ten[20];
+
+/* Eight digits of 0 to 9 in a word: halves, then pairs, then digits, by multiplying with
+ * reciprocals that are exact in these ranges. */
+AK_INLINE uint64_t ak_digits8(uint32_t value)
+{
+    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
+    uint64_t hundreds = (fours * 5243 >> 19) & 0x0000007f0000007fU;
+    uint64_t pairs = hundreds | (fours - hundreds * 100) << 16;
+    uint64_t tens = (pairs * 103 >> 10) & 0x000f000f000f000fU;
+    return tens | (pairs - tens * 10) << 8;
+}
+
+#ifdef AK_KERNEL_AVX2
+#include "base/vector_avx2.h"
+#define AK_VARIANT(name) name##_avx2
+#else
+#include "base/vector_portable.h"
+#define AK_VARIANT(name) name##_portable
+#endif
+
+#ifdef __x86_64__
+/* False if the processor lacks AVX2 or BMI2, or AVROKIT_VECTOR is "portable". */
+bool ak_cpu_has_avx2(void);
+#define AK_BEST_VARIANT(name) (ak_cpu_has_avx2() ? name##_avx2 : name##_portable)
+#else
+#define AK_BEST_VARIANT(name) name##_portable
+#endif
+
+#define AK_DECLARE_VARIANTS(type, name) type name##_portable, name##_avx2
+
+/* Bits for the first `count` bytes of a vector, where count is at most 32. */
+AK_INLINE uint32_t ak_first_bits(size_t count)
+{
+    return (uint32_t)((UINT64_C(1) << count) - 1);
+}
+
+/* memcpy for short, padded, separate ranges: it may copy up to a vector too much. */
+AK_INLINE uint8_t *ak_put_padded(uint8_t *to, const uint8_t *from, size_t size)
+{
+    size_t at = 0;
+    do {
+        ak_vector_store(to + at, ak_vector_load(from + at));
+        at += AK_VECTOR_BYTES;
+    } while (at < size);
+    return to + size;
+}
+
+#endif

@@ -1,0 +1,161 @@
+/* From a command line to settings, by the option table. */
+#include "cli/tool.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_OPTIONS = 128, FIRST_LONG_CODE = 256, POSITIONAL = 1 };
+
+/* 4096, 64K, 64KB or 64KiB: all in powers of two. Returns -1 for another suffix. */
+static int suffix_shift(const char *suffix)
+{
+    static const char *const units[] = {"", "k", "m", "g"};
+    for (int i = 0; i < 4; i++) {
+        size_t size = strlen(units[i]);
+        if (strncasecmp(suffix, units[i], size) == 0 &&
+            (!suffix[size] || strcasecmp(suffix + size, "b") == 0 ||
+             (size && strcasecmp(suffix + size, "ib") == 0)))
+            return 10 * i;
+    }
+    return -1;
+}
+
+static ak_status set_number(const cli_option *option, const char *text, uint64_t *value,
+                            ak_error *error)
+{
+    char *suffix;
+    errno = 0;
+    uint64_t number = strtoull(text, &suffix, 10);
+    int shift = option->kind == CLI_SIZE ? suffix_shift(suffix) : *suffix ? -1 : 0;
+    if (*text >= '0' && *text <= '9' && !errno && shift >= 0 && number <= option->most >> shift &&
+        (*value = number << shift) >= option->least)
+        return AK_OK;
+    return ak_error_set(error, AK_BAD_USAGE,
+                        "--%s takes %s from %" PRIu64 " to %" PRIu64 ", not \"%s\"", option->name,
+                        option->kind == CLI_SIZE ? "a size, such as 64K or 8M," : "a number",
+                        option->least, option->most, text);
+}
+
+static ak_status set_choice(const cli_option *option, const char *text, int *value, ak_error *error)
+{
+    char names[256] = "";
+    for (const cli_choice *choice = option->choices; choice->name; choice++) {
+        if (strcmp(choice->name, text) == 0) {
+            *value = choice->value;
+            return AK_OK;
+        }
+        size_t size = strlen(names);
+        (void)snprintf(names + size, sizeof names - size, "%s%s",
+                       size == 0        ? ""
+                       : choice[1].name ? ", "
+                                        : " or ",
+                       choice->name);
+    }
+    return ak_error_set(error, AK_BAD_USAGE, "--%s takes %s, not \"%s\"", option->name, names,
+                        text);
+}
+
+static ak_status add_to_list(cli_list *list, const char *text, int argc, ak_error *error)
+{
+    if (!list->items && !(list->items = (const char **)calloc((size_t)argc, sizeof *list->items)))
+        return ak_error_set(error, AK_NO_MEMORY, "out of memory");
+    list->items[list->count++] = text;
+    return AK_OK;
+}
+
+static ak_status apply(cli_session *session, const cli_option *option, const char *text, int argc)
+{
+    void *setting = (char *)&session->settings + option->setting;
+    switch (option->kind) {
+    case CLI_FLAG:
+        *(bool *)setting = true;
+        return AK_OK;
+    case CLI_TEXT:
+        *(const char **)setting = text;
+        return AK_OK;
+    case CLI_LIST:
+        return add_to_list(setting, text, argc, &session->error);
+    case CLI_CHOICE:
+        return set_choice(option, text, setting, &session->error);
+    default:
+        return set_number(option, text, setting, &session->error);
+    }
+}
+
+/* One tool's part of the table, as getopt_long wants it. */
+typedef struct grammar {
+    const cli_option *options[MOST_OPTIONS];
+    struct option names[MOST_OPTIONS + 1];
+    char letters[2 * MOST_OPTIONS + 3];
+    size_t count;
+} grammar;
+
+static void build_grammar(grammar *rules, cli_tool_id tool)
+{
+    /* The dash keeps file names in place whatever POSIXLY_CORRECT says. */
+    char *letters = stpcpy(rules->letters, "-:");
+    for (const cli_option *option = cli_options; option < cli_options + cli_option_count;
+         option++) {
+        if (!(option->tools & tool))
+            continue;
+        int code = option->letter ? option->letter : FIRST_LONG_CODE + (int)rules->count;
+        rules->names[rules->count] =
+            (struct option){option->name, option->argument != NULL, NULL, code};
+        rules->options[rules->count++] = option;
+        if (option->letter)
+            letters += sprintf(letters, "%c%s", option->letter, option->argument ? ":" : "");
+    }
+}
+
+static const cli_option *find_option(const grammar *rules, int code)
+{
+    for (size_t i = 0; i < rules->count; i++) {
+        if (rules->names[i].val == code)
+            return rules->options[i];
+    }
+    return NULL;
+}
+
+static ak_status refuse(cli_session *session, const grammar *rules, int code, const char *word)
+{
+    const cli_option *option = find_option(rules, optopt);
+    if (option)
+        return ak_error_set(&session->error, AK_BAD_USAGE, "--%s %s", option->name,
+                            code == ':' ? "needs a value" : "takes no value");
+    char letter[] = {'-', (char)optopt, '\0'};
+    return ak_error_set(&session->error, AK_BAD_USAGE, "unknown option %s; see %s --help",
+                        optopt ? letter : word, session->tool->name);
+}
+
+ak_status cli_parse_arguments(cli_session *session, int argc, char **argv)
+{
+    grammar rules = {0};
+    build_grammar(&rules, session->tool->id);
+    cli_settings *settings = &session->settings;
+    settings->limit = UINT64_MAX;
+    ak_status status = AK_OK;
+    for (int code;
+         !status && (code = getopt_long(argc, argv, rules.letters, rules.names, NULL)) != -1;) {
+        const cli_option *option = find_option(&rules, code);
+        if (option)
+            status = apply(session, option, optarg, argc);
+        else if (code == POSITIONAL)
+            status = add_to_list(&settings->inputs, optarg, argc, &session->error);
+        else
+            status = refuse(session, &rules, code, argv[optind - 1]);
+    }
+    while (!status && optind < argc)
+        status = add_to_list(&settings->inputs, argv[optind++], argc, &session->error);
+    return status;
+}
+
+void cli_settings_clear(cli_settings *settings)
+{
+    free((void *)settings->inputs.items);
+    free((void *)settings->meta.items);
+}

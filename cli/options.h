@@ -1,0 +1,69 @@
+/* The one table of options, behind both parsing and --help. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include <avrokit/avrokit.h>
+#include <stdint.h>
+
+typedef enum cli_tool_id { CLI_CAT = 1 << 0, CLI_PACK = 1 << 1 } cli_tool_id;
+
+typedef struct cli_list {
+    const char **items;
+    size_t count;
+} cli_list;
+
+typedef enum cli_target { CLI_TO_DEFAULT, CLI_TO_JSON, CLI_TO_AVRO_JSON, CLI_TO_OCF } cli_target;
+
+/* What the command line said. A choice is stored as an int, a number as a uint64_t. */
+typedef struct cli_settings {
+    cli_list inputs;
+    const char *output;
+    const char *schema;
+    const char *codec;
+    const char *rejects;
+    cli_list meta;
+    int from; /* an ak_format */
+    int to;   /* a cli_target */
+    int bytes;
+    int unknown;
+    uint64_t skip;
+    uint64_t limit; /* UINT64_MAX without -n */
+    uint64_t threads;
+    uint64_t block_size;
+    ak_limits limits;
+    bool pretty;
+    bool count;
+    bool print_schema;
+    bool print_meta;
+    bool assume_utc;
+    bool replace_invalid;
+    bool allow_empty;
+    bool force;
+    bool help;
+    bool version;
+} cli_settings;
+
+typedef struct cli_choice {
+    const char *name;
+    int value;
+} cli_choice;
+
+typedef enum cli_kind { CLI_FLAG, CLI_TEXT, CLI_LIST, CLI_NUMBER, CLI_SIZE, CLI_CHOICE } cli_kind;
+
+typedef struct cli_option {
+    unsigned tools;
+    char letter; /* or 0 */
+    const char *name;
+    const char *argument;
+    const char *help;
+    cli_kind kind;
+    size_t setting; /* its offset in cli_settings */
+    uint64_t least; /* of a number or size */
+    uint64_t most;
+    const cli_choice *choices; /* up to one with no name */
+} cli_option;
+
+extern const cli_option cli_options[];
+extern const size_t cli_option_count;
+
+#endif

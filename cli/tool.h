@@ -1,0 +1,59 @@
+/* What every tool does around its own work: options, messages, signals and the exit status. */
+#ifndef CLI_TOOL_H
+#define CLI_TOOL_H
+
+#include "cli/options.h"
+
+typedef struct cli_tool cli_tool;
+
+/* One invocation. All that it holds is freed when the tool's `run` returns. */
+typedef struct cli_session {
+    const cli_tool *tool;
+    cli_settings settings;
+    ak_schema *schema;
+    ak_stop *stop;
+    ak_output *output;
+    ak_output *rejects;
+    ak_source *source;
+    ak_sink *sink;
+    ak_report report;
+    ak_error error;
+} cli_session;
+
+struct cli_tool {
+    cli_tool_id id;
+    const char *name;
+    const char *usage; /* the top of --help */
+    ak_status (*run)(cli_session *session);
+};
+
+int cli_main(const cli_tool *tool, int argc, char **argv);
+
+/* Writes a line to standard error, after the tool's name. */
+void cli_say(const cli_session *session, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* arguments.c */
+ak_status cli_parse_arguments(cli_session *session, int argc, char **argv);
+void cli_settings_clear(cli_settings *settings);
+
+/* help.c */
+ak_status cli_print_help(cli_session *session);
+
+/* signals.c: from here on, a signal that would end the process requests the session's stop. */
+ak_status cli_catch_signals(cli_session *session);
+/* For a tool whose output is no pipe: its clean-up is then never cut short. */
+void cli_allow_slow_ending(void);
+/* Ends the process by the signal that was caught, if any, or by SIGPIPE for a closed pipe. */
+void cli_end_by_signal(ak_status status);
+
+/* session.c: the steps of a conversion, in this order. */
+ak_status cli_open_output(cli_session *session);
+ak_text_style cli_text_style(const cli_settings *settings);
+ak_status cli_open_source(cli_session *session, cli_list inputs, bool takes_text);
+/* Moves the source's records into the sink. */
+ak_status cli_move_records(cli_session *session);
+/* Publishes the outputs. It then fails if any record was rejected. */
+ak_status cli_commit(cli_session *session);
+
+#endif

@@ -1,0 +1,15 @@
+/* Laying compact JSON out for people. */
+#ifndef AK_CONVERT_JSON_LAYOUT_H
+#define AK_CONVERT_JSON_LAYOUT_H
+
+#include "base/buffer.h"
+
+typedef struct ak_layout {
+    bool indent;       /* by two spaces, as jq does */
+    bool for_terminal; /* DEL and the C1 controls are escaped too, though JSON allows them */
+} ak_layout;
+
+/* Appends valid JSON text that has no spaces between its tokens, and padding after it. */
+void ak_json_lay_out(ak_buffer *out, ak_view compact, ak_layout layout);
+
+#endif

@@ -1,0 +1,116 @@
+/* Keys that no guess foresaw: finding their fields, and refusing unknown and repeated ones. */
+#include "convert/json/parser.h"
+
+enum { FEW_KEYS = 8 };
+
+/* Returns the byte after the value of an unknown key, or NULL. */
+static const uint8_t *drop_value(ak_parser *parser, const uint8_t *in, uint64_t depth)
+{
+    ak_json_stop stop;
+    const uint8_t *after = ak_json_skip_value(in, parser->most_depth - depth, &stop);
+    parser->counts.dropped_fields++;
+    if (after)
+        return after;
+    if (stop.too_deep)
+        return ak_parse_fail_depth(parser, stop.at).in;
+    return ak_parse_fail_expecting(parser, stop.at, "valid JSON").in;
+}
+
+/* Returns the start of a key, or of the closing brace, or NULL. */
+static const uint8_t *pass_separator(ak_parser *parser, const ak_parse_node *record,
+                                     const uint8_t *in, bool first)
+{
+    in = ak_json_skip_space(in);
+    if (first)
+        return *in == '{' ? ak_json_skip_space(in + 1)
+                          : ak_parse_fail_type(parser, in, record->type).in;
+    if (*in == '}')
+        return in;
+    if (*in != ',')
+        return ak_parse_fail_expecting(parser, in, "\",\" or \"}\"").in;
+    in = ak_json_skip_space(in + 1);
+    return *in == '}' ? ak_parse_fail_expecting(parser, in, "a key after the comma").in : in;
+}
+
+const uint8_t *ak_parse_next_key(ak_parser *parser, ak_parse_node *record, ak_key_guess *guess,
+                                 ak_cursor at, uint64_t depth)
+{
+    const uint8_t *start = at.in;
+    const uint8_t *next = NULL;
+    ak_parse_field *field = NULL;
+    bool dropped = false;
+    for (; !next; dropped |= !next) {
+        if (!(at.in = pass_separator(parser, record, at.in, guess == &record->first && !dropped)))
+            return NULL;
+        if (*at.in == '}') {
+            next = at.in + 1;
+            continue;
+        }
+        ak_view key;
+        const uint8_t *value = ak_parse_key(parser, at, &key);
+        if (!value)
+            return NULL;
+        uint32_t position = ak_names_find(&record->type->positions, key);
+        if (position != AK_NOT_FOUND) {
+            field = &record->fields[position];
+            next = value;
+        } else if (!parser->options.drop_unknown) {
+            return ak_parse_fail(
+                       parser, at.in,
+                       "%s has no field \"%s\"; add it to the schema, or use --unknown drop",
+                       ak_describe(record->type).text, ak_excerpt_of(key).text)
+                .in;
+        } else if (!(at.in = drop_value(parser, value, depth))) {
+            return NULL;
+        }
+    }
+    ak_key_guess_learn(guess, ak_view_between(start, next), field);
+    /* What was dropped must be counted each time. */
+    if (dropped)
+        guess->bits = 0;
+    return next;
+}
+
+static const ak_map_key *find_repeat_among_few(const ak_map_key *keys, size_t count)
+{
+    for (size_t later = 1; later < count; later++) {
+        uint64_t head = ak_name_head(keys[later].text);
+        for (size_t i = 0; i < later; i++) {
+            if (ak_name_head(keys[i].text) == head && ak_view_equal(keys[i].text, keys[later].text))
+                return &keys[later];
+        }
+    }
+    return NULL;
+}
+
+static const ak_map_key *find_repeat(ak_buffer *table, const ak_map_key *keys, size_t count)
+{
+    size_t slots = ak_names_slots_for(count) / 2;
+    if (!ak_buffer_reserve(table, slots * sizeof(ak_name_slot)))
+        return NULL;
+    ak_names seen = {memset(table->bytes, 0, slots * sizeof(ak_name_slot)), slots - 1};
+    for (size_t i = 0; i < count; i++) {
+        if (!ak_names_add(&seen, keys[i].text, 0))
+            return &keys[i];
+    }
+    return NULL;
+}
+
+bool ak_parse_check_map_keys(ak_parser *parser, size_t first)
+{
+    size_t count = AK_ITEM_COUNT(parser->keys, ak_map_key) - first;
+    const ak_map_key *repeat = NULL;
+    if (count) {
+        const ak_map_key *keys = AK_ITEMS(parser->keys, ak_map_key) + first;
+        repeat = count <= FEW_KEYS ? find_repeat_among_few(keys, count)
+                                   : find_repeat(&parser->key_table, keys, count);
+    }
+    parser->keys.size = first * sizeof(ak_map_key);
+    if (parser->keys.failed || parser->key_table.failed)
+        return ak_parse_fail_memory(parser).in;
+    return !repeat ||
+           ak_parse_fail(parser, repeat->source,
+                         "the key \"%s\" is repeated, and readers of a map keep only one",
+                         ak_excerpt_of(repeat->text).text)
+               .in;
+}

@@ -1,0 +1,69 @@
+#include "convert/json/parse_plan.h"
+
+#include "base/varint.h"
+
+static bool link_record(ak_arena *arena, ak_parse_node *nodes, ak_parse_node *record)
+{
+    const ak_type *type = record->type;
+    record->fields = ak_arena_take(arena, type->count, sizeof *record->fields);
+    record->missing = ak_arena_take(arena, type->count, sizeof *record->missing);
+    if (!record->fields || !record->missing)
+        return false;
+    for (uint32_t i = 0; i < type->count; i++) {
+        const ak_member *field = &type->members[i];
+        ak_parse_node *node = &nodes[field->type->index];
+        record->fields[i] = (ak_parse_field){.node = node, .position = i, .action = node->action};
+        record->missing[i] = field->default_value;
+        uint32_t null = ak_null_branch(field->type);
+        if (field->default_value.bytes || (null == AK_NOT_FOUND && field->type->kind != AK_NULL))
+            continue;
+        uint8_t *bytes = ak_arena_take(arena, AK_VARINT_MAX_BYTES, 1);
+        if (!bytes)
+            return false;
+        record->missing[i] =
+            ak_view_between(bytes, null == AK_NOT_FOUND ? bytes : ak_put_long(bytes, null));
+    }
+    return true;
+}
+
+static bool link_union(ak_arena *arena, ak_parse_node *nodes, ak_parse_node *node,
+                       const ak_parse_options *options)
+{
+    const ak_type *type = node->type;
+    if (!(node->branches = ak_arena_take(arena, type->count, sizeof(ak_parse_node *))))
+        return false;
+    for (size_t i = 0; i < type->count; i++)
+        node->branches[i] = &nodes[type->members[i].type->index];
+    node->shape = ak_union_shape_of(type, &options->dialect);
+    /* Where unknown keys are dropped, a tag could vanish as one, so objects take the long way. */
+    bool guarded = options->drop_unknown && node->shape.owner[AK_JSON_OBJECT] != AK_NOT_FOUND;
+    if (node->shape.bare && ak_union_is_optional(type) && !guarded) {
+        uint32_t null = ak_null_branch(type);
+        node->action = AK_PARSE_OPTIONAL;
+        node->null_byte = (uint8_t)(2 * null);
+        node->inner = node->branches[!null];
+    }
+    return true;
+}
+
+void *ak_parse_plan_compile(ak_arena *arena, const ak_schema *schema, const void *options)
+{
+    const ak_parse_options *parsing = options;
+    size_t count = ak_schema_type_count(schema);
+    ak_parse_node *nodes = ak_arena_take(arena, count, sizeof *nodes);
+    if (!nodes)
+        return NULL;
+    for (size_t i = 0; i < count; i++) {
+        const ak_type *type = ak_schema_type(schema, i);
+        ak_form form = ak_form_of(type, &parsing->dialect);
+        nodes[i] = (ak_parse_node){type, (uint8_t)form, form,
+                                   .inner = type->item ? &nodes[type->item->index] : NULL};
+        if (form == AK_FORM_UNION && !link_union(arena, nodes, &nodes[i], parsing))
+            return NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (nodes[i].form == AK_FORM_RECORD && !link_record(arena, nodes, &nodes[i]))
+            return NULL;
+    }
+    return &nodes[schema->root->index];
+}

@@ -1,0 +1,68 @@
+/* The plan that reads JSON: a node for each type.
+ *
+ * A record's keys are not looked up one by one. The plan remembers the exact text that came
+ * between each value and the next (such as `, "name": `), and tries it first as one vector. So any
+ * spacing and any key order are quick, as long as records resemble each other. */
+#ifndef AK_CONVERT_JSON_PARSE_PLAN_H
+#define AK_CONVERT_JSON_PARSE_PLAN_H
+
+#include "base/vector.h"
+#include "convert/json/unions.h"
+
+/* A node's action is its ak_form, or this: a bare union of null and one other type. */
+enum { AK_PARSE_OPTIONAL = AK_FORM_COUNT };
+
+typedef struct ak_parse_node ak_parse_node;
+typedef struct ak_parse_field ak_parse_field;
+
+/* The text expected next in an object, up to a value or past the closing brace. Zeroed, it
+ * matches nothing. */
+typedef struct ak_key_guess {
+    uint8_t text[AK_VECTOR_BYTES];
+    uint32_t bits; /* for the bytes that count */
+    uint32_t size;
+    ak_parse_field *field; /* NULL for the closing brace */
+} ak_key_guess;
+
+/* Text that a vector cannot hold leaves a guess that matches nothing. */
+AK_INLINE void ak_key_guess_learn(ak_key_guess *guess, ak_view text, ak_parse_field *field)
+{
+    ak_vector_store(guess->text, ak_vector_load(text.bytes));
+    guess->bits = text.size <= AK_VECTOR_BYTES ? ak_first_bits(text.size) : 0;
+    guess->size = (uint32_t)text.size;
+    guess->field = field;
+}
+
+struct ak_parse_field {
+    ak_key_guess after;
+    ak_parse_node *node;
+    uint32_t position;
+    uint8_t action; /* the node's */
+};
+
+struct ak_parse_node {
+    const ak_type *type;
+    uint8_t action;
+    ak_form form;
+    /* A collection's items, or an optional's other type. */
+    ak_parse_node *inner;
+    uint8_t null_byte;
+
+    ak_parse_field *fields;
+    ak_key_guess first;
+    /* For each field, what is written when its key is missing; NULL `bytes` if it is required. */
+    ak_view *missing;
+
+    ak_parse_node **branches;
+    ak_union_shape shape;
+};
+
+typedef struct ak_parse_options {
+    ak_dialect dialect;
+    bool drop_unknown;
+} ak_parse_options;
+
+/* An ak_plan_compiler. It takes ak_parse_options, and gives the root's node. */
+void *ak_parse_plan_compile(ak_arena *arena, const ak_schema *schema, const void *options);
+
+#endif

@@ -1,0 +1,113 @@
+/* The sink that prints records as JSON. */
+#include "base/limits.h"
+#include "convert/json/escape.h"
+#include "convert/json/layout.h"
+#include "convert/json/print_plan.h"
+#include "schema/plans.h"
+#include "schema/writer.h"
+#include <stdlib.h>
+
+typedef struct json_sink {
+    ak_sink sink;
+    ak_dialect dialect;
+    ak_layout layout;
+} json_sink;
+
+typedef struct json_encoder {
+    ak_encoder encoder;
+    ak_plans plans;
+    ak_printer printer;
+    ak_buffer compact; /* what is yet to be laid out */
+} json_encoder;
+
+static void free_encoder(ak_encoder *encoder)
+{
+    json_encoder *self = (json_encoder *)encoder;
+    ak_plans_clear(&self->plans);
+    ak_buffer_clear(&self->printer.repaired);
+    ak_buffer_clear(&self->compact);
+    free(self);
+}
+
+static void explain_failure(const ak_sink *sink, ak_batch *batch, ak_run *run,
+                            const ak_buffer *text)
+{
+    if (text->failed) {
+        ak_error_no_memory(&batch->fault.error);
+    } else if (ak_run_mark(batch, run, sink->limits, sink->checks)) {
+        ak_fault_unplace(&batch->fault);
+        ak_refuse_size(&batch->fault.error, sink->limits, "the text of the block");
+        ak_run_place_fault(batch, run, 0);
+    }
+}
+
+static bool print_run(const json_sink *self, json_encoder *encoder, ak_batch *batch, ak_run *run)
+{
+    ak_printer *printer = &encoder->printer;
+    const ak_print_routine *plan =
+        ak_plans_get(&encoder->plans, run->schema, ak_print_plan_compile, &self->dialect);
+    if (!plan)
+        return !ak_error_no_memory(&batch->fault.error);
+    ak_view records = ak_run_view(run);
+    printer->end = records.bytes + records.size;
+    printer->empty_items = printer->replaced = 0;
+    /* Names and nulls make text from no data, so that part of it needs a bound of its own. */
+    printer->most_text =
+        printer->out->size + AK_ESCAPE_GROWTH * records.size + self->sink.limits->block_bytes;
+    const uint8_t *end =
+        AK_BEST_VARIANT(ak_print_records)(printer, plan, records.bytes, run->count);
+    if (!end)
+        explain_failure(&self->sink, batch, run, printer->out);
+    if (!end || !ak_run_check_end(batch, run, end))
+        return false;
+    batch->tally.replaced_sequences += printer->replaced;
+    return true;
+}
+
+static void print_batch(const ak_sink *sink, ak_batch *batch)
+{
+    const json_sink *self = (const json_sink *)sink;
+    json_encoder *encoder = ak_batch_encoder(batch, free_encoder, sizeof *encoder);
+    if (!encoder)
+        return;
+    bool laid_out = self->layout.indent || self->layout.for_terminal;
+    ak_buffer *text = laid_out ? &encoder->compact : &batch->out;
+    text->size = 0;
+    encoder->printer.out = text;
+    encoder->printer.limits = sink->limits;
+    encoder->printer.replace_invalid = self->dialect.style.replace_invalid;
+    for (size_t i = 0; i < ak_batch_run_count(batch); i++) {
+        size_t good = text->size;
+        if (!print_run(self, encoder, batch, ak_batch_run(batch, i))) {
+            text->size = good;
+            ak_batch_drop_from(batch, i);
+        }
+    }
+    if (laid_out)
+        ak_json_lay_out(&batch->out, ak_buffer_view(text), self->layout);
+}
+
+ak_status ak_sink_new_json(ak_output *output, const ak_json_options *options, ak_sink **sink,
+                           ak_error *error)
+{
+    json_sink *self = malloc(sizeof *self);
+    if (!self)
+        return ak_error_no_memory(error);
+    bool strict = !options->style.replace_invalid;
+    bool plain = !options->avro_json;
+    *self = (json_sink){
+        .sink = {.encode = print_batch,
+                 .write = ak_sink_write_out,
+                 .need = AK_NEED_BYTES,
+                 .output = output},
+        .dialect = {options->avro_json, options->style},
+        .layout = {options->pretty, ak_output_is_terminal(output)},
+    };
+    self->sink.checks = (ak_checks){
+        .strings = strict,
+        .bytes_as_text = strict && plain && options->style.bytes == AK_BYTES_TEXT,
+        .decimals = plain,
+    };
+    *sink = &self->sink;
+    return AK_OK;
+}

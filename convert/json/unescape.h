@@ -1,0 +1,59 @@
+/* The inside of a JSON string into text. */
+#ifndef AK_CONVERT_JSON_UNESCAPE_H
+#define AK_CONVERT_JSON_UNESCAPE_H
+
+#include "base/utf8.h"
+#include "convert/json/parser.h"
+
+/* Copies from just inside a string to just past its closing quote. Escapes only ever give valid
+ * UTF-8, so it is the input that is checked: that needs no wait for the stores. */
+AK_INLINE ak_cursor ak_copy_unescaped(ak_parser *parser, ak_cursor at)
+{
+    const uint8_t *start = at.in;
+    uint32_t high = 0;
+    for (;;) {
+        ak_vector bytes = ak_vector_load(at.in);
+        ak_vector_store(at.out, bytes);
+        uint32_t unsafe = ak_vector_unsafe(bytes);
+        high |= ak_vector_high(bytes) & (unsafe - 1) & ~unsafe;
+        if (!unsafe) {
+            at = (ak_cursor){at.in + AK_VECTOR_BYTES, at.out + AK_VECTOR_BYTES};
+            continue;
+        }
+        const uint8_t *stop = at.in + __builtin_ctz(unsafe);
+        uint8_t *out = at.out + __builtin_ctz(unsafe);
+        if (AK_LIKELY(*stop == '"')) {
+            ak_view raw = ak_view_between(start, stop);
+            if (high && !AK_VARIANT(ak_utf8_valid)(raw))
+                return ak_parse_fail_encoding(parser, raw);
+            return (ak_cursor){stop + 1, out};
+        }
+        bool replacing = parser->options.dialect.style.replace_invalid;
+        if (*stop != '\\' || !(at.in = ak_json_unescape(
+                                   stop + 1, &out, replacing ? &parser->counts.replaced : NULL)))
+            return ak_parse_fail_in_string(parser, stop);
+        at.out = out;
+    }
+}
+
+/* How many leading bytes are ASCII that stands for itself. A quote after them ends the string. */
+AK_INLINE size_t ak_plain_size(ak_vector bytes)
+{
+    return (size_t)__builtin_ctzll(ak_vector_unsafe(bytes) | ak_vector_high(bytes) |
+                                   UINT64_C(1) << AK_VECTOR_BYTES);
+}
+
+/* Returns the byte after the string at `at.in`, or NULL. A short plain string is read where it
+ * lies, and any other into the room after `at.out`. */
+AK_INLINE const uint8_t *ak_take_text(ak_parser *parser, ak_cursor at, ak_view *text)
+{
+    *text = (ak_view){at.in + 1, ak_plain_size(ak_vector_load(at.in + 1))};
+    if (AK_LIKELY(text->bytes[text->size] == '"'))
+        return text->bytes + text->size + 1;
+    uint8_t *room = at.out + AK_SCALAR_TEXT_GAP;
+    at = ak_copy_unescaped(parser, (ak_cursor){at.in + 1, room});
+    *text = at.in ? ak_view_between(room, at.out) : (ak_view){room, 0};
+    return at.in;
+}
+
+#endif

@@ -1,0 +1,191 @@
+/* The stages that join a source to a sink:
+ *
+ *   cut (in order), decode (parallel), window and regroup (in order), encode (parallel),
+ *   write (in order)
+ *
+ * A fault does not stop a batch. It travels on behind the good records, and ends the run when
+ * they have been written, so that errors come in the input's order whatever the threads do. */
+#include "base/pool.h"
+#include "base/stop.h"
+#include "convert/rejects.h"
+#include "convert/source.h"
+#include "convert/window.h"
+#include "schema/writer.h"
+#include <stdlib.h>
+
+enum {
+    /* How long a sink may hold records back while the input stalls. */
+    HOLD_MS = 500,
+    MOST_THREADS = 256,
+    /* For each level of nesting, with a sanitizer's larger frames and a union's trial. */
+    STACK_BYTES_PER_LEVEL = 2 << 10,
+};
+
+typedef struct job {
+    ak_batch batch;
+    bool flush_when_done;
+    bool more; /* parts after this one */
+} job;
+
+typedef struct pipeline {
+    ak_source *source;
+    ak_sink *sink;
+    const ak_pipeline_options *options;
+    ak_stop *stop;
+    /* Each of the rest belongs to one ordered stage. */
+    uint64_t flush_due;
+    ak_window window;
+    ak_rejects rejects;
+    ak_progress progress;
+    ak_report *report;
+    ak_status status;
+    ak_error *error;
+} pipeline;
+
+/* The stop wakes a worker that waits for input which nobody now wants. */
+static ak_verdict halt(pipeline *self)
+{
+    ak_stop_request(self->stop);
+    return AK_HALT;
+}
+
+static ak_verdict cut(void *context, void *argument)
+{
+    pipeline *self = context;
+    job *work = argument;
+    bool last = ak_source_cut(self->source, &work->batch, self->flush_due);
+    uint64_t now = ak_now_ms();
+    bool due = now >= self->flush_due && ak_source_may_stall(self->source);
+    work->flush_when_done = last || due;
+    if (due)
+        self->flush_due = AK_NO_DEADLINE;
+    else if (work->batch.raw.size && self->flush_due == AK_NO_DEADLINE)
+        self->flush_due = now + HOLD_MS;
+    return last ? AK_NO_MORE_JOBS : AK_GO_ON;
+}
+
+static ak_verdict decode(void *context, void *argument)
+{
+    (void)context;
+    job *work = argument;
+    ak_batch *batch = &work->batch;
+    ak_batch_reset(batch);
+    bool more = batch->preamble.schema && batch->decoder->decode(batch->decoder, batch);
+    ak_batch_check_memory(batch);
+    if (!more && !batch->fault.error.status && batch->cut_fault.error.status)
+        batch->fault = batch->cut_fault;
+    work->more = more && !batch->fault.error.status;
+    batch->flush = work->flush_when_done && !work->more;
+    return work->more ? AK_COME_AGAIN : batch->fault.error.status ? AK_NO_MORE_JOBS : AK_GO_ON;
+}
+
+static ak_verdict regroup(void *context, void *argument)
+{
+    pipeline *self = context;
+    ak_batch *batch = &((job *)argument)->batch;
+    bool full = ak_window_apply(&self->window, batch, &self->source->reading);
+    batch->flush |= full;
+    if (self->sink->regroup)
+        self->sink->regroup(self->sink, batch);
+    return full || batch->fault.error.status ? halt(self) : AK_GO_ON;
+}
+
+static ak_verdict encode(void *context, void *argument)
+{
+    pipeline *self = context;
+    ak_batch *batch = &((job *)argument)->batch;
+    if (self->sink->encode)
+        self->sink->encode(self->sink, batch);
+    ak_batch_check_memory(batch);
+    return AK_GO_ON;
+}
+
+static void add_to_report(pipeline *self, const ak_batch *batch)
+{
+    ak_report *report = self->report;
+    for (size_t i = 0; i < ak_batch_run_count(batch); i++)
+        report->records += ak_batch_run(batch, i)->count;
+    report->rejected = self->rejects.count;
+    report->dropped_fields += batch->tally.dropped_fields;
+    report->replaced_sequences += batch->tally.replaced_sequences;
+    if (batch->note.message[0] && self->options->on_note)
+        self->options->on_note(self->options->note_context, batch->note.message);
+}
+
+static ak_verdict write_out(void *context, void *argument)
+{
+    pipeline *self = context;
+    ak_batch *batch = &((job *)argument)->batch;
+    if (batch->starts_input)
+        self->progress = (ak_progress){0};
+    batch->starts_input = false;
+    if (self->sink->write)
+        self->status = self->sink->write(self->sink, batch, self->error);
+    if (!self->status)
+        self->status = ak_rejects_save(&self->rejects, batch, &self->progress, self->error);
+    add_to_report(self, batch);
+    if (!self->status && batch->fault.error.status)
+        self->status =
+            ak_fault_report(&batch->fault, batch->input_name, &self->progress, self->error);
+    ak_progress_add(&self->progress, &batch->progress);
+    return self->status ? halt(self) : AK_GO_ON;
+}
+
+static ak_status run_stages(pipeline *self)
+{
+    size_t threads = self->options->threads ? self->options->threads : ak_processor_count();
+    threads = ak_min(threads, MOST_THREADS);
+    ak_pool_work work = {
+        .stages =
+            {{cut, true}, {decode, false}, {regroup, true}, {encode, false}, {write_out, true}},
+        .stage_count = 5,
+        .context = self,
+        .job_size = sizeof(job),
+        /* A worker whose job must wait its turn takes another. */
+        .job_count = threads == 1 ? 1 : 2 * threads,
+        .threads = threads,
+        .stack_bytes = (1 << 20) + self->sink->limits->depth * STACK_BYTES_PER_LEVEL,
+    };
+    job *jobs = work.jobs = calloc(work.job_count, sizeof(job));
+    if (!jobs)
+        return ak_error_no_memory(self->error);
+    ak_status status = ak_pool_run(&work, self->error);
+    for (size_t i = 0; i < work.job_count; i++)
+        ak_batch_clear(&jobs[i].batch);
+    free(jobs);
+    return status ? status : self->status;
+}
+
+ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_options *options,
+                          ak_report *report, ak_error *error)
+{
+    pipeline self = {
+        source,
+        sink,
+        options,
+        .flush_due = AK_NO_DEADLINE,
+        .window = {options->skip, options->has_limit ? options->limit : UINT64_MAX},
+        .rejects = {.options = options},
+        .report = report,
+        .error = error,
+    };
+    *report = (ak_report){0};
+    source->reading.need = sink->need;
+    source->reading.checks = sink->checks;
+    source->reading.keeps_rejects = options->rejects != NULL;
+    sink->limits = &source->reading.options.limits;
+
+    ak_status status = ak_stop_new(&self.stop, error);
+    source->stops.from_pipeline = self.stop;
+    if (!status)
+        status = run_stages(&self);
+    source->stops.from_pipeline = NULL;
+    ak_stop_free(self.stop);
+    ak_buffer_clear(&self.rejects.header);
+    report->input_bytes = source->bytes_read;
+
+    /* The first failure is the one to tell. */
+    ak_error later;
+    ak_status finished = sink->finish ? sink->finish(sink, status, status ? &later : error) : AK_OK;
+    return status ? status : finished;
+}

@@ -1,0 +1,111 @@
+#include "convert/source.h"
+
+#include "base/limits.h"
+#include "convert/detect.h"
+#include "convert/json/reader.h"
+#include "ocf/reader.h"
+#include <stdlib.h>
+
+ak_status ak_source_new(const char *const *paths, size_t path_count,
+                        const ak_source_options *options, ak_source **source, ak_error *error)
+{
+    static const char *const standard_input[] = {"-"};
+    if (!(*source = malloc(sizeof **source)))
+        return ak_error_no_memory(error);
+    **source = (ak_source){
+        .reading.options = *options,
+        .stops.from_caller = options->stop,
+        .paths = path_count ? paths : standard_input,
+        .path_count = ak_max(path_count, 1),
+    };
+    (*source)->reading.options.limits = ak_limits_complete(&options->limits);
+    return AK_OK;
+}
+
+void ak_source_free(ak_source *source)
+{
+    if (!source)
+        return;
+    if (source->reader)
+        source->reader->free(source->reader);
+    ak_input_clear(&source->input);
+    free(source);
+}
+
+static ak_status start_reader(ak_source *self, ak_error *error)
+{
+    ak_format format;
+    ak_reader *reader;
+    ak_status status = ak_detect_format(&self->input, &self->reading.options, &format, error);
+    if (!status && format == AK_FORMAT_OCF)
+        status = ak_ocf_reader_new(&self->input, &self->reading, self->reader, &reader, error);
+    else if (!status)
+        status = ak_json_reader_new(&self->reading, format == AK_FORMAT_AVRO_JSON, &reader, error);
+    if (status)
+        return status;
+    if (self->reader)
+        self->reader->free(self->reader);
+    self->reader = reader;
+    self->state = AK_INPUT_UNCUT;
+    return AK_OK;
+}
+
+/* Leaves the input without a reader if no byte of it comes by the deadline. */
+static ak_status start_input(ak_source *self, uint64_t deadline, ak_error *error)
+{
+    ak_input *input = &self->input;
+    if (self->state == AK_INPUT_CLOSED) {
+        if (ak_input_open(input, self->paths[self->next_path++], &self->stops, error))
+            return error->status;
+        self->state = AK_INPUT_OPENED;
+    }
+    if (self->state != AK_INPUT_OPENED)
+        return AK_OK;
+    ak_buffer first = {0};
+    ak_status status = ak_input_gather(input, &first, 1, deadline, error);
+    bool ready = first.size || ak_input_ended(input);
+    if (!status)
+        status = ak_input_unread(input, &first, 0, error);
+    ak_buffer_clear(&first);
+    return status || !ready ? status : start_reader(self, error);
+}
+
+ak_status ak_source_preamble(ak_source *source, ak_preamble *preamble, ak_error *error)
+{
+    ak_fault fault = {0};
+    while (source->state < AK_INPUT_UNCUT) {
+        if (start_input(source, AK_NO_DEADLINE, &fault.error))
+            return ak_fault_report(&fault, source->input.name, &(ak_progress){0}, error);
+    }
+    *preamble = source->reader->preamble;
+    return AK_OK;
+}
+
+bool ak_source_cut(ak_source *source, ak_batch *batch, uint64_t deadline)
+{
+    ak_error *error = &batch->cut_fault.error;
+    error->status = AK_OK;
+    ak_fault_unplace(&batch->cut_fault);
+    batch->raw.size = 0;
+    batch->preamble = (ak_preamble){0};
+    ak_status status = start_input(source, deadline, error);
+    batch->input_name = source->input.name;
+    batch->starts_input = source->state != AK_INPUT_CUT;
+    if (status || source->state == AK_INPUT_OPENED)
+        return status != AK_OK;
+
+    source->state = AK_INPUT_CUT;
+    uint64_t offset = source->input.offset;
+    bool used_up = source->reader->cut(source->reader, &source->input, batch, deadline);
+    source->bytes_read += source->input.offset - (batch->starts_input ? 0 : offset);
+    if (used_up) {
+        ak_input_clear(&source->input);
+        source->state = AK_INPUT_CLOSED;
+    }
+    return error->status || (used_up && source->next_path == source->path_count);
+}
+
+bool ak_source_may_stall(const ak_source *source)
+{
+    return source->state != AK_INPUT_CLOSED && source->input.stream->may_stall;
+}

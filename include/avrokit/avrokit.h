@@ -1,0 +1,10 @@
+/* All of libavrokit. To convert records, make an ak_source and an ak_sink, and hand both to
+ * ak_pipeline_run. */
+#ifndef AVROKIT_AVROKIT_H
+#define AVROKIT_AVROKIT_H
+
+#include <avrokit/pipeline.h>
+
+#define AK_VERSION "0.1.0"
+
+#endif

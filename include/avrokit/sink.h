@@ -1,0 +1,54 @@
+/* Sinks: what records are turned into. A sink serves one run of the pipeline, and borrows its
+ * output, which the caller commits afterwards. */
+#ifndef AVROKIT_SINK_H
+#define AVROKIT_SINK_H
+
+#include <avrokit/source.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ak_sink ak_sink;
+
+typedef struct ak_json_options {
+    bool avro_json; /* the specification's encoding, not plain JSON */
+    bool pretty;    /* indented, not a line a record */
+    ak_text_style style;
+} ak_json_options;
+
+ak_status ak_sink_new_json(ak_output *output, const ak_json_options *options, ak_sink **sink,
+                           ak_error *error);
+
+/* Zeroed, it writes the schema of the first input with snappy. */
+typedef struct ak_container_options {
+    const ak_schema *schema;
+    /* "null", "deflate", "snappy", "zstandard", "bzip2" or "xz", and then perhaps ":LEVEL". */
+    const char *codec;
+    size_t block_bytes; /* before compression */
+    /* Copied. Keys that start with "avro." are reserved. A container that is the first input
+     * adds its own entries, where these do not replace them. */
+    const ak_meta *meta;
+    size_t meta_count;
+} ak_container_options;
+
+/* If the run fails, a direct output ends in a block that every reader refuses. */
+ak_status ak_sink_new_container(ak_output *output, const ak_container_options *options,
+                                ak_sink **sink, ak_error *error);
+
+/* Keeps nothing, so that a run only counts. A container's blocks are not opened: the count in a
+ * plausible block header is trusted. */
+ak_status ak_sink_new_counter(ak_sink **sink, ak_error *error);
+
+void ak_sink_free(ak_sink *sink);
+
+/* Writes a schema as JSON, on one line unless `pretty`. */
+ak_status ak_write_schema(ak_output *output, const ak_schema *schema, bool pretty, ak_error *error);
+/* Writes metadata as a JSON object. A value that is not UTF-8 becomes {"base64": "..."}. */
+ak_status ak_write_meta(ak_output *output, const ak_meta *meta, size_t count, bool pretty,
+                        ak_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,89 @@
+#include "ocf/block.h"
+
+#include "base/limits.h"
+#include "schema/type.h"
+#include <inttypes.h>
+
+ak_status ak_block_check_count(const ak_block *block, size_t size, const ak_header *header,
+                               const ak_limits *limits, ak_error *error)
+{
+    uint64_t least = header->schema->root->least_bytes;
+    if (least == 0)
+        return block->count > limits->empty_items ? ak_refuse_empty_items(error, limits) : AK_OK;
+    if (block->count <= size / least && (block->count || size == 0))
+        return AK_OK;
+    return ak_error_set(error, AK_BAD_DATA,
+                        "the block is damaged: %" PRIu64 " records cannot take %zu bytes",
+                        block->count, size);
+}
+
+ak_status ak_block_read_head(const ak_buffer *raw, size_t at, const ak_header *header,
+                             const ak_limits *limits, ak_block *block, ak_error *error)
+{
+    int64_t numbers[2];
+    const uint8_t *in = raw->bytes + at;
+    block->start = 0;
+    for (size_t i = 0; i < 2; i++) {
+        const uint8_t *after = ak_take_long(in, &numbers[i]);
+        if ((after ? after : in + AK_VARINT_MAX_BYTES) > ak_buffer_end(raw))
+            return AK_OK;
+        if (!(in = after) || numbers[i] < 0)
+            return ak_error_set(error, AK_BAD_DATA,
+                                "no block starts here: the file is damaged, or has trailing bytes");
+    }
+    block->count = (uint64_t)numbers[0];
+    block->size = (size_t)numbers[1];
+    block->start = (size_t)(in - raw->bytes);
+
+    bool plain = header->codec == &ak_codec_null;
+    /* Data that will not compress grows a little: snappy's by a sixth at worst. */
+    uint64_t most = limits->block_bytes + (plain ? 0 : limits->block_bytes / 4 + 1024);
+    if (block->size > ak_min(most, AK_MOST_BYTES))
+        return ak_refuse_size(error, limits, "the size that the block claims");
+    /* An empty block is judged by its marker, which may tell that its writer failed. */
+    if (block->size == 0 || (!plain && block->count == 0))
+        return AK_OK;
+    if (!plain && block->count > limits->block_bytes && header->schema->root->least_bytes)
+        return ak_refuse_size(error, limits, "the size of the records that the block claims");
+    return ak_block_check_count(block, plain ? block->size : SIZE_MAX, header, limits, error);
+}
+
+ak_status ak_block_check_marker(const ak_block *block, const uint8_t *marker,
+                                const ak_header *header, ak_error *error)
+{
+    if (memcmp(marker, header->sync, AK_SYNC_BYTES) == 0)
+        return AK_OK;
+    if (block->count == 1 && block->size == 0)
+        return ak_error_set(error, AK_BAD_DATA,
+                            "wrong sync marker: the program that wrote this file failed here, so "
+                            "records are missing");
+    return ak_error_set(error, AK_BAD_DATA,
+                        "the block does not end in the file's sync marker, so it is damaged");
+}
+
+ak_status ak_block_write(ak_buffer *out, const ak_block_format *format, ak_codec_state *state,
+                         ak_view records, uint64_t count, ak_error *error)
+{
+    size_t start = out->size;
+    ak_buffer_append_long(out, (int64_t)count);
+    size_t slot = out->size;
+    /* The compressed size mostly takes as many bytes as the plain one, so that nothing moves. */
+    ak_buffer_append_long(out, (int64_t)records.size);
+    size_t gap = out->size - slot;
+    if (ak_codec_compress(format->codec, state, format->level, records, out, error) ||
+        !ak_buffer_reserve(out, AK_VARINT_MAX_BYTES + AK_SYNC_BYTES) || out->failed) {
+        out->size = start;
+        return ak_error_no_memory(error);
+    }
+    ak_buffer_end_at(out, ak_fill_gap_with_size(out->bytes + slot, gap, ak_buffer_end(out)));
+    ak_buffer_append(out, format->sync, AK_SYNC_BYTES);
+    return AK_OK;
+}
+
+void ak_block_write_failure(ak_buffer *out, const ak_block_format *format)
+{
+    ak_buffer_append_long(out, 1);
+    ak_buffer_append_long(out, 0);
+    for (size_t i = 0; i < AK_SYNC_BYTES; i++)
+        ak_buffer_append_byte(out, (uint8_t)~format->sync[i]);
+}

@@ -1,0 +1,72 @@
+#include "ocf/metadata.h"
+
+#include "base/utf8.h"
+
+static const ak_meta *find(const ak_metadata *metadata, size_t count, ak_view key)
+{
+    return ak_meta_find(AK_ITEMS(metadata->entries, ak_meta), count, key);
+}
+
+static ak_status add(ak_metadata *metadata, const ak_meta *entry, ak_error *error)
+{
+    ak_meta copy = {ak_arena_copy(&metadata->arena, entry->key),
+                    ak_arena_copy(&metadata->arena, entry->value)};
+    if (!copy.key.bytes || !copy.value.bytes)
+        return ak_error_no_memory(error);
+    ak_buffer_append(&metadata->entries, &copy, sizeof copy);
+    return ak_buffer_status(&metadata->entries, error);
+}
+
+ak_status ak_metadata_choose(ak_metadata *metadata, const ak_meta *meta, size_t count,
+                             ak_error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        ak_view key = meta[i].key;
+        if (ak_meta_is_reserved(key) || ak_utf8_valid_size(key) < key.size)
+            return ak_error_set(
+                error, AK_BAD_USAGE, "the metadata key \"%s\" is %s", ak_excerpt_of(key).text,
+                ak_meta_is_reserved(key) ? "reserved, as is all of avro.*" : "not UTF-8");
+        if (ak_meta_find(meta, count, key) == &meta[i] && add(metadata, &meta[i], error))
+            return error->status;
+    }
+    metadata->chosen = AK_ITEM_COUNT(metadata->entries, ak_meta);
+    return AK_OK;
+}
+
+static bool is_passed_on(const ak_metadata *metadata, const ak_meta *entry)
+{
+    return !ak_meta_is_reserved(entry->key) && !find(metadata, metadata->chosen, entry->key);
+}
+
+ak_status ak_metadata_inherit(ak_metadata *metadata, const ak_preamble *input, ak_error *error)
+{
+    for (size_t i = 0; i < input->meta_count; i++) {
+        if (is_passed_on(metadata, &input->meta[i]) && add(metadata, &input->meta[i], error))
+            return error->status;
+    }
+    return AK_OK;
+}
+
+const ak_meta *ak_metadata_find_lost(const ak_metadata *metadata, const ak_preamble *input)
+{
+    const ak_meta *entries = AK_ITEMS(metadata->entries, ak_meta);
+    size_t count = AK_ITEM_COUNT(metadata->entries, ak_meta);
+    size_t next = metadata->chosen;
+    for (size_t i = 0; i < input->meta_count; i++) {
+        const ak_meta *entry = &input->meta[i];
+        if (!is_passed_on(metadata, entry))
+            continue;
+        /* Inputs mostly list the same keys in the same order, which needs no search. */
+        bool in_step = next < count && ak_view_equal(entries[next].key, entry->key);
+        const ak_meta *kept = in_step ? &entries[next++] : find(metadata, count, entry->key);
+        if (!kept || !ak_view_equal(kept->value, entry->value))
+            return entry;
+    }
+    return NULL;
+}
+
+void ak_metadata_clear(ak_metadata *metadata)
+{
+    ak_buffer_clear(&metadata->entries);
+    ak_arena_clear(&metadata->arena);
+}

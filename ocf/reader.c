@@ -1,0 +1,177 @@
+#include "ocf/reader.h"
+
+#include "ocf/decoder.h"
+#include <stdlib.h>
+
+enum {
+    /* Small blocks are read many at a time. */
+    LEAST_READ = 16 << 10,
+    /* Compressed sizes say little, so a batch also ends at this many blocks and records. */
+    ENOUGH_BLOCKS = 4,
+    ENOUGH_RECORDS = 1024,
+    /* How long whole blocks wait for more from a pipe. */
+    LINGER_MS = 20,
+};
+
+typedef struct ocf_reader {
+    ak_reader reader;
+    const ak_reading *reading;
+    ak_header *header;
+} ocf_reader;
+
+/* The cutting of one batch. */
+typedef struct cutting {
+    const ak_reading *reading;
+    ak_input *input;
+    ak_buffer *raw;
+    ak_ocf_decoder *decoder;
+    ak_error *error;
+    uint64_t deadline;
+    ak_status read_status; /* held back until the blocks before it are taken */
+    size_t at;             /* the end of the last whole block */
+    uint64_t records;
+} cutting;
+
+/* Returns false if `raw` cannot reach that size for now, or ever. */
+static bool reach(cutting *cut, size_t size, size_t ahead)
+{
+    while (cut->raw->size < size) {
+        if (cut->read_status || ak_input_ended(cut->input))
+            return false;
+        cut->read_status =
+            ak_input_gather(cut->input, cut->raw, size + ahead, cut->deadline, cut->error);
+        if (cut->raw->size < size && cut->input->stream->may_stall && ak_now_ms() >= cut->deadline)
+            return false;
+    }
+    return true;
+}
+
+static bool starts_header(cutting *cut)
+{
+    /* As a block's count, the first letter would be negative. */
+    return cut->raw->bytes[cut->at] == AK_OCF_MAGIC[0] &&
+           reach(cut, cut->at + AK_OCF_MAGIC_BYTES, 0) &&
+           memcmp(cut->raw->bytes + cut->at, AK_OCF_MAGIC, AK_OCF_MAGIC_BYTES) == 0;
+}
+
+/* Takes the block at `at`. Leaves `at` alone if it has not all arrived. */
+static ak_status take_block(cutting *cut, ak_block *block)
+{
+    const ak_header *header = cut->decoder->header;
+    const ak_limits *limits = &cut->reading->options.limits;
+    ak_buffer *raw = cut->raw;
+    ak_status status;
+    while (!(status = ak_block_read_head(raw, cut->at, header, limits, block, cut->error)) &&
+           !block->start) {
+        if (!reach(cut, raw->size + 1, AK_BLOCK_HEAD_MAX_BYTES))
+            return AK_OK;
+    }
+    if (status)
+        return status;
+
+    size_t marker = block->start + block->size;
+    bool small = block->size < LEAST_READ / 4;
+    if (cut->reading->need == AK_NEED_COUNTS && !small && marker > raw->size &&
+        ak_input_skip(cut->input, marker - raw->size))
+        marker = raw->size;
+    if (!reach(cut, marker + AK_SYNC_BYTES, small ? LEAST_READ : AK_BLOCK_HEAD_MAX_BYTES))
+        return AK_OK;
+    if ((status = ak_block_check_marker(block, raw->bytes + marker, header, cut->error)) ||
+        (block->size == 0 && (status = ak_block_check_count(block, 0, header, limits, cut->error))))
+        return status;
+    ak_buffer_append(&cut->decoder->blocks, block, sizeof *block);
+    cut->at = marker + AK_SYNC_BYTES;
+    cut->records += block->count;
+    return ak_buffer_status(&cut->decoder->blocks, cut->error);
+}
+
+static bool is_full(const cutting *cut)
+{
+    size_t blocks = AK_ITEM_COUNT(cut->decoder->blocks, ak_block);
+    if (cut->decoder->header->codec == &ak_codec_null || cut->reading->need == AK_NEED_COUNTS)
+        return cut->at >= AK_BATCH_BYTES * 3 / 4;
+    return cut->at >= AK_BATCH_BYTES / 3 ||
+           (blocks >= ENOUGH_BLOCKS && cut->records >= ENOUGH_RECORDS);
+}
+
+/* Stops when the batch is full, the input is quiet or ends, or another container starts. */
+static ak_status take_blocks(cutting *cut, ak_fault *fault, bool *joined)
+{
+    while (!is_full(cut) && reach(cut, cut->at + 1, AK_BLOCK_HEAD_MAX_BYTES)) {
+        size_t at = cut->at;
+        ak_block block = {.offset = cut->input->offset - (cut->raw->size - at)};
+        fault->unit = "block";
+        fault->offset = block.offset;
+        if ((*joined = starts_header(cut)))
+            return AK_OK;
+        bool undecided = cut->raw->size - at < AK_OCF_MAGIC_BYTES;
+        ak_status status =
+            undecided && cut->raw->bytes[at] == AK_OCF_MAGIC[0] ? AK_OK : take_block(cut, &block);
+        if (status)
+            return status;
+        if (cut->at == at && !cut->read_status && ak_input_ended(cut->input))
+            return ak_error_set(cut->error, AK_BAD_DATA, "the file is truncated inside a block%s",
+                                block.start ? "" : "'s head, or has trailing bytes");
+        if (cut->at == at)
+            break;
+        if (at == 0 && cut->input->stream->may_stall)
+            cut->deadline = ak_now_ms() + LINGER_MS;
+    }
+    return cut->read_status;
+}
+
+static ak_status read_header(ocf_reader *self, ak_input *input, const ak_header *earlier,
+                             ak_error *error)
+{
+    ak_header *header;
+    ak_status status =
+        ak_header_read(input, &self->reading->options.limits, earlier, &header, error);
+    if (status)
+        return status;
+    ak_header_free(self->header);
+    self->header = header;
+    self->reader.preamble = ak_header_preamble(header);
+    return AK_OK;
+}
+
+static bool cut_blocks(ak_reader *reader, ak_input *input, ak_batch *batch, uint64_t deadline)
+{
+    ocf_reader *self = (ocf_reader *)reader;
+    ak_fault *fault = &batch->cut_fault;
+    cutting cut = {self->reading, input, &batch->raw, .error = &fault->error, .deadline = deadline};
+    if (!(cut.decoder = ak_ocf_decoder_start(batch, self->reading, self->header)))
+        return true;
+    bool joined = false;
+    if (take_blocks(&cut, fault, &joined) || ak_input_unread(input, cut.raw, cut.at, cut.error))
+        return true;
+    /* The blocks before it go out first, since the rest of the header may be slow to come. */
+    if (joined && cut.at == 0) {
+        fault->unit = "header";
+        return read_header(self, input, self->header, cut.error) != AK_OK;
+    }
+    return ak_input_ended(input);
+}
+
+static void free_reader(ak_reader *reader)
+{
+    ak_header_free(((ocf_reader *)reader)->header);
+    free(reader);
+}
+
+ak_status ak_ocf_reader_new(ak_input *input, const ak_reading *reading, const ak_reader *earlier,
+                            ak_reader **reader, ak_error *error)
+{
+    ocf_reader *self = calloc(1, sizeof *self);
+    if (!self)
+        return ak_error_no_memory(error);
+    self->reader = (ak_reader){.cut = cut_blocks, .free = free_reader};
+    self->reading = reading;
+    bool alike = earlier && earlier->cut == cut_blocks;
+    ak_status status =
+        read_header(self, input, alike ? ((const ocf_reader *)earlier)->header : NULL, error);
+    if (status)
+        free(self);
+    else
+        *reader = &self->reader;
+    return status;
+}

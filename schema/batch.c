@@ -1,0 +1,158 @@
+#include "schema/batch.h"
+
+enum { PART_BUFFERS = 7 };
+
+static void list_part_buffers(ak_batch *batch, ak_buffer *list[PART_BUFFERS])
+{
+    ak_buffer *buffers[PART_BUFFERS] = {
+        &batch->data,           &batch->runs,          &batch->marks, &batch->rejects,
+        &batch->rejected_bytes, &batch->reject_faults, &batch->out};
+    memcpy((void *)list, (const void *)buffers, sizeof buffers);
+}
+
+void ak_batch_reset(ak_batch *batch)
+{
+    ak_buffer *buffers[PART_BUFFERS];
+    list_part_buffers(batch, buffers);
+    for (size_t i = 0; i < PART_BUFFERS; i++)
+        buffers[i]->size = 0;
+    batch->progress = (ak_progress){0};
+    batch->tally = (ak_report){0};
+    batch->rejects_header = (ak_view){0};
+    batch->fault.error.status = AK_OK;
+    batch->note.message[0] = '\0';
+    ak_fault_unplace(&batch->fault);
+}
+
+void ak_batch_clear(ak_batch *batch)
+{
+    ak_buffer *buffers[PART_BUFFERS];
+    list_part_buffers(batch, buffers);
+    for (size_t i = 0; i < PART_BUFFERS; i++)
+        ak_buffer_clear(buffers[i]);
+    ak_buffer_clear(&batch->raw);
+    if (batch->decoder)
+        batch->decoder->free(batch->decoder);
+    if (batch->encoder)
+        batch->encoder->free(batch->encoder);
+}
+
+void ak_batch_check_memory(ak_batch *batch)
+{
+    ak_buffer *buffers[PART_BUFFERS];
+    list_part_buffers(batch, buffers);
+    for (size_t i = 0; i < PART_BUFFERS; i++) {
+        if (buffers[i]->failed) {
+            ak_error_no_memory(&batch->fault.error);
+            batch->runs.size = batch->rejects.size = batch->out.size = 0;
+        }
+    }
+}
+
+void ak_batch_add_run(ak_batch *batch, ak_run run)
+{
+    run.records_before = batch->progress.records;
+    batch->progress.records += run.count;
+    if (run.count)
+        ak_buffer_append(&batch->runs, &run, sizeof run);
+}
+
+void ak_batch_add_reject(ak_batch *batch, uint64_t good_before)
+{
+    ak_reject reject = {batch->rejected_bytes.size, good_before};
+    ak_buffer_append(&batch->rejects, &reject, sizeof reject);
+    if (AK_ITEM_COUNT(batch->reject_faults, ak_fault) < AK_EXPLAINED_REJECTS)
+        ak_buffer_append(&batch->reject_faults, &batch->fault, sizeof batch->fault);
+    batch->fault.error.status = AK_OK;
+    batch->progress.records++;
+}
+
+void ak_batch_drop_rejects(ak_batch *batch, uint64_t good)
+{
+    const ak_reject *rejects = AK_ITEMS(batch->rejects, ak_reject);
+    size_t count = AK_ITEM_COUNT(batch->rejects, ak_reject);
+    while (count && rejects[count - 1].good_before >= good)
+        count--;
+    batch->rejects.size = count * sizeof *rejects;
+}
+
+void ak_batch_drop_from(ak_batch *batch, size_t index)
+{
+    uint64_t good = 0;
+    for (size_t i = 0; i < index; i++)
+        good += ak_batch_run(batch, i)->count;
+    ak_batch_drop_rejects(batch, good + 1);
+    batch->runs.size = index * sizeof(ak_run);
+}
+
+ak_walk ak_run_walk(ak_batch *batch, const ak_run *run, const ak_limits *limits, ak_checks checks)
+{
+    const uint8_t *end = ak_run_view(run).bytes + run->size;
+    return (ak_walk){.end = end, .limits = limits, .checks = checks, .fault = &batch->fault};
+}
+
+void ak_run_place_fault(ak_batch *batch, const ak_run *run, uint64_t record)
+{
+    batch->fault.record = record ? run->records_before + record : 0;
+    batch->fault.unit = run->unit;
+    batch->fault.offset = run->offset;
+}
+
+bool ak_run_check_end(ak_batch *batch, const ak_run *run, const uint8_t *in)
+{
+    size_t left = run->size - (size_t)(in - ak_run_view(run).bytes);
+    if (left == 0)
+        return true;
+    ak_fault_set(&batch->fault, AK_BAD_DATA,
+                 "%zu of the %s's %zu bytes are left after its last record, so it is damaged or "
+                 "has another schema",
+                 left, run->unit, run->size);
+    ak_run_place_fault(batch, run, 0);
+    return false;
+}
+
+bool ak_run_mark(ak_batch *batch, ak_run *run, const ak_limits *limits, ak_checks checks)
+{
+    ak_walker *walk_record = AK_BEST_VARIANT(ak_walk_record);
+    ak_walk walk = ak_run_walk(batch, run, limits, checks);
+    const uint8_t *in = ak_run_view(run).bytes;
+    run->first_mark = AK_ITEM_COUNT(batch->marks, ak_mark);
+    for (uint64_t i = 0; i < run->count; i++) {
+        uint64_t empty_before = walk.empty_items;
+        const uint8_t *next = walk_record(&walk, run->schema->root, in);
+        if (!next) {
+            ak_run_place_fault(batch, run, i + 1);
+            return false;
+        }
+        ak_mark mark = {(uint32_t)(next - in), (uint32_t)(walk.empty_items - empty_before)};
+        ak_buffer_append(&batch->marks, &mark, sizeof mark);
+        in = next;
+    }
+    run->marked =
+        !ak_buffer_status(&batch->marks, &batch->fault.error) && ak_run_check_end(batch, run, in);
+    return run->marked;
+}
+
+void ak_run_drop_front(ak_run *run, uint64_t count, size_t size)
+{
+    run->start += size;
+    run->size -= size;
+    run->count -= count;
+    run->first_mark += count;
+    run->records_before += count;
+}
+
+static size_t size_of_first(const ak_batch *batch, const ak_run *run, uint64_t count)
+{
+    size_t size = 0;
+    for (uint64_t i = 0; run->home && i < count; i++)
+        size += ak_run_marks(batch, run)[i].size;
+    return size;
+}
+
+void ak_run_narrow(const ak_batch *batch, ak_run *run, uint64_t skip, uint64_t count)
+{
+    ak_run_drop_front(run, skip, size_of_first(batch, run, skip));
+    run->size = size_of_first(batch, run, count);
+    run->count = count;
+}

@@ -1,0 +1,133 @@
+/* A batch: some records in Avro's binary encoding, on their way from a source to a sink. It is
+ * the pipeline's job, and is reused with all its buffers. */
+#ifndef AK_SCHEMA_BATCH_H
+#define AK_SCHEMA_BATCH_H
+
+#include "schema/walk.h"
+#include <avrokit/pipeline.h>
+
+/* The extent of one record. */
+typedef struct ak_mark {
+    uint32_t size;
+    uint32_t empty_items;
+} ak_mark;
+
+/* Records of one schema, back to back. A run comes out whole or not at all. */
+typedef struct ak_run {
+    const ak_schema *schema;
+    const ak_buffer *home; /* NULL if the records were only counted */
+    size_t start;
+    size_t size;
+    uint64_t count;
+    /* Marked records are known to be valid, and have `count` marks in the batch. */
+    bool marked;
+    size_t first_mark;
+    /* For faults: the records of the batch before these, and as in ak_fault. */
+    uint64_t records_before;
+    const char *unit;
+    uint64_t offset;
+} ak_run;
+
+/* A bad record that was set aside. */
+typedef struct ak_reject {
+    size_t end;           /* in `rejected_bytes` */
+    uint64_t good_before; /* good records of the batch that came before it */
+} ak_reject;
+
+/* How many rejects are explained, since a million alike tell no more than ten. */
+enum { AK_EXPLAINED_REJECTS = 10 };
+
+typedef struct ak_batch ak_batch;
+
+/* What a format keeps with each batch: its plans, its codec state, and the cuts in `raw`. */
+typedef struct ak_decoder ak_decoder;
+struct ak_decoder {
+    /* Turns `raw`, or the next part of it, into runs. Returns true if there is another part. */
+    bool (*decode)(ak_decoder *decoder, ak_batch *batch);
+    void (*free)(ak_decoder *decoder);
+};
+
+/* The same for a sink. */
+typedef struct ak_encoder ak_encoder;
+struct ak_encoder {
+    void (*free)(ak_encoder *encoder);
+};
+
+struct ak_batch {
+    /* Set when it is cut from the input. */
+    const char *input_name;
+    bool starts_input;
+    ak_preamble preamble; /* the decoder keeps it alive; no schema if nothing was read */
+    ak_buffer raw;
+    ak_fault cut_fault; /* what ended the input, after all of `raw` */
+    ak_decoder *decoder;
+
+    /* Set when it is decoded, once for each part. */
+    ak_buffer data;
+    ak_buffer runs;
+    ak_buffer marks;
+    ak_progress progress;
+    ak_report tally;
+    ak_buffer rejects;
+    ak_buffer rejected_bytes;
+    ak_buffer reject_faults;
+    ak_view rejects_header; /* what must stand before these rejects in their file */
+    /* What follows the last run, if its status is set. Each stage may move it earlier. */
+    ak_fault fault;
+    bool flush;    /* the sink must hold nothing back */
+    ak_error note; /* for the user, if its message is set */
+
+    ak_encoder *encoder;
+    ak_buffer out;
+};
+
+/* Empties all that decoding fills. */
+void ak_batch_reset(ak_batch *batch);
+void ak_batch_clear(ak_batch *batch);
+
+AK_INLINE size_t ak_batch_run_count(const ak_batch *batch)
+{
+    return AK_ITEM_COUNT(batch->runs, ak_run);
+}
+
+AK_INLINE ak_run *ak_batch_run(const ak_batch *batch, size_t index)
+{
+    return &AK_ITEMS(batch->runs, ak_run)[index];
+}
+
+AK_INLINE ak_view ak_run_view(const ak_run *run)
+{
+    return (ak_view){run->home->bytes + run->start, run->size};
+}
+
+AK_INLINE const ak_mark *ak_run_marks(const ak_batch *batch, const ak_run *run)
+{
+    return AK_ITEMS(batch->marks, ak_mark) + run->first_mark;
+}
+
+/* Adds a run that follows what the batch has seen. One without records is left out. */
+void ak_batch_add_run(ak_batch *batch, ak_run run);
+/* Notes a reject, whose bytes the caller has just appended, with the batch's fault as its cause.
+ * That fault is then cleared. */
+void ak_batch_add_reject(ak_batch *batch, uint64_t good_before);
+/* Ends the batch at the run with this index, dropping it and the rejects after it. */
+void ak_batch_drop_from(ak_batch *batch, size_t index);
+/* Drops the rejects that follow the first `good` records. */
+void ak_batch_drop_rejects(ak_batch *batch, uint64_t good);
+/* Sets the fault if any of the batch's buffers could not grow, and then drops every run. */
+void ak_batch_check_memory(ak_batch *batch);
+
+/* A walk over a run's records that reports to the batch's fault. */
+ak_walk ak_run_walk(ak_batch *batch, const ak_run *run, const ak_limits *limits, ak_checks checks);
+/* Gives the batch's fault the place of a run's record, from 1, or of the whole run with 0. */
+void ak_run_place_fault(ak_batch *batch, const ak_run *run, uint64_t record);
+/* Returns false, with the fault set, unless `in` is the run's end. */
+bool ak_run_check_end(ak_batch *batch, const ak_run *run, const uint8_t *in);
+/* Checks and marks the records. Returns false, with the fault set, at a bad one. */
+bool ak_run_mark(ak_batch *batch, ak_run *run, const ak_limits *limits, ak_checks checks);
+/* Drops the first `count` records, which take `size` bytes. */
+void ak_run_drop_front(ak_run *run, uint64_t count, size_t size);
+/* Keeps `count` records after the first `skip`. The run is marked, or has no home. */
+void ak_run_narrow(const ak_batch *batch, ak_run *run, uint64_t skip, uint64_t count);
+
+#endif

@@ -1,0 +1,120 @@
+#include "schema/document.h"
+
+#include "base/numeral.h"
+#include "base/real_text.h"
+#include "base/utf8.h"
+#include <ctype.h>
+
+/* One pass makes both texts. The one for jansson keeps every line where it was, for errors. */
+typedef struct tidier {
+    ak_buffer *compact;
+    ak_buffer for_jansson;
+} tidier;
+
+static void keep(tidier *texts, ak_view token)
+{
+    ak_buffer_append(texts->compact, token.bytes, token.size);
+    ak_buffer_append(&texts->for_jansson, token.bytes, token.size);
+}
+
+static size_t string_size(ak_view rest)
+{
+    size_t size = 1;
+    while (size < rest.size && rest.bytes[size] != '"')
+        size += 1 + (rest.bytes[size] == '\\');
+    return ak_min(size + 1, rest.size);
+}
+
+/* Zero for what is no comment or never ends, which jansson then refuses. */
+static size_t comment_size(ak_view rest)
+{
+    if (ak_view_starts_with(rest, ak_view_of("//"))) {
+        const uint8_t *end = memchr(rest.bytes, '\n', rest.size);
+        return end ? (size_t)(end - rest.bytes) : rest.size;
+    }
+    if (!ak_view_starts_with(rest, ak_view_of("/*")))
+        return 0;
+    const uint8_t *end = memmem(rest.bytes + 2, rest.size - 2, "*/", 2);
+    return end ? (size_t)(end + 2 - rest.bytes) : 0;
+}
+
+static size_t word_size(ak_view rest)
+{
+    size_t size = 0;
+    while (size < rest.size && (isalnum(rest.bytes[size]) || rest.bytes[size] == '-' ||
+                                rest.bytes[size] == '+' || rest.bytes[size] == '.'))
+        size++;
+    return size;
+}
+
+static void keep_word(tidier *texts, ak_view word)
+{
+    double nonfinite;
+    ak_view quote = ak_view_of(ak_nonfinite_named(word, &nonfinite) ? "\"" : "");
+    keep(texts, quote);
+    keep(texts, word);
+    keep(texts, quote);
+    /* jansson refuses an integer past 64 bits, but takes it as a real. */
+    ak_numeral numeral;
+    int64_t value;
+    if (ak_numeral_scan(word, &numeral) && numeral.whole.size + numeral.negative == word.size &&
+        ak_numeral_to_long(&numeral, &value) == AK_TOO_LARGE)
+        ak_buffer_append_text(&texts->for_jansson, ".0");
+}
+
+static size_t tidy_token(tidier *texts, ak_view rest)
+{
+    uint8_t first = rest.bytes[0];
+    bool space = first == ' ' || first == '\t' || first == '\n' || first == '\r';
+    size_t size = space ? 1 : first == '/' ? comment_size(rest) : 0;
+    if (size) {
+        for (size_t i = 0; i < size; i++)
+            ak_buffer_append_byte(&texts->for_jansson, rest.bytes[i] == '\n' ? '\n' : ' ');
+    } else if ((size = word_size(rest))) {
+        keep_word(texts, (ak_view){rest.bytes, size});
+    } else {
+        /* After a slash that starts no comment nothing is valid, so nothing more is searched. */
+        size = first == '"' ? string_size(rest) : first == '/' ? rest.size : 1;
+        keep(texts, (ak_view){rest.bytes, size});
+    }
+    return size;
+}
+
+static ak_status explain(const json_error_t *failure, ak_error *error)
+{
+    if (json_error_code(failure) == json_error_out_of_memory)
+        return ak_error_no_memory(error);
+    if (json_error_code(failure) == json_error_stack_overflow)
+        return ak_error_set(error, AK_OVER_LIMIT,
+                            "the schema's JSON passes the fixed limit of %d levels of nesting; "
+                            "declare inner types first and refer to them by name",
+                            JSON_PARSER_MAX_DEPTH);
+    return ak_error_set(error, AK_BAD_DATA, "the schema is not valid JSON: line %d, column %d: %s",
+                        failure->line, failure->column, failure->text);
+}
+
+ak_status ak_document_parse(ak_view text, ak_strictness strictness, json_t **json,
+                            ak_buffer *compact, ak_error *error)
+{
+    if (ak_is_wide_text(text))
+        return ak_error_set(error, AK_BAD_DATA, "the schema is UTF-16 text; save it as UTF-8");
+    tidier texts = {.compact = compact};
+    size_t at = ak_view_starts_with(text, ak_view_of(AK_UTF8_BOM)) ? sizeof AK_UTF8_BOM - 1 : 0;
+    while (at < text.size)
+        at += tidy_token(&texts, (ak_view){text.bytes + at, text.size - at});
+
+    ak_status status = AK_OK;
+    json_error_t failure;
+    size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL;
+    if (strictness == AK_STRICT)
+        flags |= JSON_REJECT_DUPLICATES;
+    if (compact->failed || texts.for_jansson.failed)
+        status = ak_error_no_memory(error);
+    else if (compact->size == 0)
+        status = ak_error_set(error, AK_BAD_DATA, "the schema is empty");
+    else if (!(*json = json_loadb((const char *)texts.for_jansson.bytes, texts.for_jansson.size,
+                                  flags, &failure)))
+        status = explain(&failure, error);
+    ak_buffer_clear(&texts.for_jansson);
+    return status;
+}

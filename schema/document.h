@@ -1,0 +1,15 @@
+/* A schema's text as a JSON document. Real schemas stray from JSON: Java allows comments, and
+ * Python writes a bare NaN for such a default. */
+#ifndef AK_SCHEMA_DOCUMENT_H
+#define AK_SCHEMA_DOCUMENT_H
+
+#include "base/buffer.h"
+#include <avrokit/schema.h>
+#include <jansson.h>
+
+/* Parses the text, and appends it to `compact` as JSON with no spaces or comments. Numbers and
+ * strings keep their spelling there, so no attribute changes on its way to a new file. */
+ak_status ak_document_parse(ak_view text, ak_strictness strictness, json_t **json,
+                            ak_buffer *compact, ak_error *error);
+
+#endif

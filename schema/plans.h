@@ -1,0 +1,23 @@
+/* The plans that one batch has compiled, by schema. No other batch sees them, so a plan needs no
+ * lock and may learn from the data. A zeroed cache is empty. */
+#ifndef AK_SCHEMA_PLANS_H
+#define AK_SCHEMA_PLANS_H
+
+#include "schema/type.h"
+
+/* Builds a plan, all of it in the arena. Returns NULL if memory runs out. */
+typedef void *ak_plan_compiler(ak_arena *arena, const ak_schema *schema, const void *options);
+
+typedef struct ak_plans {
+    struct ak_plan_slot *slots;
+    size_t count;
+    size_t schema_bytes;
+    ak_arena arena;
+} ak_plans;
+
+/* The plan for a schema, which lasts until the next call. NULL if memory runs out. */
+void *ak_plans_get(ak_plans *plans, const ak_schema *schema, ak_plan_compiler *compile,
+                   const void *options);
+void ak_plans_clear(ak_plans *plans);
+
+#endif

@@ -1,0 +1,16 @@
+#include "schema/reader.h"
+
+#include <stdlib.h>
+
+void *ak_batch_decoder(ak_batch *batch, const ak_decoder *kind, size_t size)
+{
+    if (batch->decoder && batch->decoder->decode == kind->decode)
+        return batch->decoder;
+    if (batch->decoder)
+        batch->decoder->free(batch->decoder);
+    if ((batch->decoder = calloc(1, size)))
+        *batch->decoder = *kind;
+    else
+        ak_error_no_memory(&batch->cut_fault.error);
+    return batch->decoder;
+}

@@ -1,0 +1,45 @@
+/* What an input format implements. A reader cuts one input into batches, in order and cheaply;
+ * the decoder that it leaves in each batch does the real work, in parallel. */
+#ifndef AK_SCHEMA_READER_H
+#define AK_SCHEMA_READER_H
+
+#include "base/input.h"
+#include "schema/batch.h"
+
+/* What a sink needs of its records. */
+typedef enum ak_need {
+    AK_NEED_COUNTS, /* only how many there are */
+    AK_NEED_BYTES,  /* their bytes, which it checks as it converts them */
+    AK_NEED_MARKS,  /* checked and marked */
+} ak_need;
+
+/* How a run reads. It outlives every reader and decoder. */
+typedef struct ak_reading {
+    ak_source_options options; /* with every limit filled in */
+    ak_need need;
+    ak_checks checks;
+    bool keeps_rejects;
+} ak_reading;
+
+enum {
+    /* A batch and what it becomes should fit a core's own cache. */
+    AK_BATCH_BYTES = 256 << 10,
+    /* A decoder that has made this much stops, and gives the rest as another part. */
+    AK_PART_BYTES = 1 << 20,
+};
+
+typedef struct ak_reader ak_reader;
+struct ak_reader {
+    /* Moves some whole records or blocks into `raw`, or none if the deadline passes first, and
+     * sets the batch's decoder and preamble. Damage after them goes in `cut_fault`. Returns true
+     * once the input is used up. */
+    bool (*cut)(ak_reader *reader, ak_input *input, ak_batch *batch, uint64_t deadline);
+    void (*free)(ak_reader *reader);
+    ak_preamble preamble;
+};
+
+/* The batch's decoder if it is of this kind, and otherwise a zeroed one of `size` bytes in its
+ * place. Returns NULL, with `cut_fault` set, if memory runs out. */
+void *ak_batch_decoder(ak_batch *batch, const ak_decoder *kind, size_t size);
+
+#endif

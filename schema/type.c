@@ -1,0 +1,74 @@
+#include "schema/type.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+const char *ak_kind_name(ak_kind kind)
+{
+    static const char *const names[] = {"null",   "boolean", "int",    "long",   "float",
+                                        "double", "bytes",   "string", "record", "enum",
+                                        "fixed",  "array",   "map",    "union"};
+    return names[kind];
+}
+
+uint32_t ak_null_branch(const ak_type *type)
+{
+    for (uint32_t i = 0; type->kind == AK_UNION && i < type->count; i++) {
+        if (type->members[i].type->kind == AK_NULL)
+            return i;
+    }
+    return AK_NOT_FOUND;
+}
+
+static void describe_union(const ak_type *type, char *text, size_t room)
+{
+    size_t size = (size_t)snprintf(text, room, "%s", type->count ? "" : "an empty union");
+    for (size_t i = 0; i < type->count && size < room; i++) {
+        const char *separator = i == 0 ? "" : i + 1 < type->count ? ", " : " or ";
+        size += (size_t)snprintf(text + size, room - size, "%s%s", separator,
+                                 ak_describe(type->members[i].type).text);
+    }
+    if (size >= room)
+        memcpy(text + room - sizeof "...", "...", sizeof "...");
+}
+
+ak_description ak_describe(const ak_type *type)
+{
+    ak_description said;
+    const char *kind = ak_kind_name(type->kind);
+    if (type->kind == AK_UNION)
+        describe_union(type, said.text, sizeof said.text);
+    else if (type->logical == AK_DECIMAL)
+        (void)snprintf(said.text, sizeof said.text, "decimal(%" PRId64 ",%" PRId64 ")",
+                       type->precision, type->scale);
+    else if (ak_type_is_named(type) && !type->logical)
+        (void)snprintf(said.text, sizeof said.text, "%s %s", kind, ak_excerpt_of(type->name).text);
+    else
+        (void)snprintf(said.text, sizeof said.text, "%s",
+                       type->logical ? type->logical_name : kind);
+    return said;
+}
+
+ak_view ak_schema_text(const ak_schema *schema)
+{
+    return schema->text;
+}
+
+ak_schema *ak_schema_share(const ak_schema *schema)
+{
+    ak_schema *shared = (ak_schema *)schema;
+    if (shared)
+        atomic_fetch_add(&shared->owners, 1);
+    return shared;
+}
+
+void ak_schema_free(ak_schema *schema)
+{
+    if (!schema || atomic_fetch_sub(&schema->owners, 1) > 1)
+        return;
+    json_decref(schema->json);
+    ak_buffer_clear(&schema->types);
+    ak_arena_clear(&schema->arena);
+    free(schema);
+}

@@ -1,0 +1,119 @@
+/* The schema model: a graph of types in one arena, which plans are compiled from. */
+#ifndef AK_SCHEMA_TYPE_H
+#define AK_SCHEMA_TYPE_H
+
+#include "base/names.h"
+#include "base/time_text.h"
+#include <avrokit/schema.h>
+#include <jansson.h>
+#include <stdatomic.h>
+
+typedef enum ak_kind {
+    AK_NULL,
+    AK_BOOLEAN,
+    AK_INT,
+    AK_LONG,
+    AK_FLOAT,
+    AK_DOUBLE,
+    AK_BYTES,
+    AK_STRING,
+    AK_RECORD,
+    AK_ENUM,
+    AK_FIXED,
+    AK_ARRAY,
+    AK_MAP,
+    AK_UNION,
+} ak_kind;
+
+typedef enum ak_logical {
+    AK_PLAIN,
+    AK_DECIMAL,
+    AK_BIG_DECIMAL,
+    AK_UUID,
+    AK_DURATION,
+    AK_TEMPORAL, /* a date, time or timestamp, as `clock` says */
+} ak_logical;
+
+typedef struct ak_type ak_type;
+
+/* A field of a record, a branch of a union (named by its tag), or a symbol of an enum. */
+typedef struct ak_member {
+    ak_view name;
+    const ak_type *type;
+    ak_view default_value; /* a field's, in the binary encoding; `bytes` is NULL without one */
+    const json_t *json;    /* a field's declaration */
+} ak_member;
+
+/* Every name is followed by a NUL. */
+struct ak_type {
+    ak_kind kind;
+    ak_logical logical;
+    size_t count;
+    ak_member *members;
+    const ak_type *item; /* of an array or map */
+    size_t size;         /* of a fixed */
+    /* No value takes fewer bytes. At zero there is one value only, which nests `empty_depth` deep
+     * and is made of `empty_values` nulls, records and the like. */
+    uint64_t least_bytes;
+    uint64_t empty_depth;
+    uint64_t empty_values;
+
+    ak_view name;             /* the full name, or else the kind's: the type's tag in a union */
+    const char *logical_name; /* NULL if plain */
+    ak_clock clock;
+    int64_t precision;
+    int64_t scale;
+    ak_names positions; /* of the members */
+    uint32_t index;     /* in the schema's `types`, and so in any table beside it */
+    uint32_t uses;      /* places that hold this type */
+    const json_t *json; /* the declaration */
+};
+
+struct ak_schema {
+    atomic_size_t owners;
+    ak_strictness strictness;
+    const ak_type *root;
+    ak_buffer types; /* of ak_type *, in the order of their declarations */
+    ak_view text;
+    json_t *json;
+    ak_arena arena;
+};
+
+const char *ak_kind_name(ak_kind kind);
+
+AK_INLINE size_t ak_schema_type_count(const ak_schema *schema)
+{
+    return AK_ITEM_COUNT(schema->types, ak_type *);
+}
+
+AK_INLINE ak_type *ak_schema_type(const ak_schema *schema, size_t index)
+{
+    return AK_ITEMS(schema->types, ak_type *)[index];
+}
+
+AK_INLINE bool ak_type_is_named(const ak_type *type)
+{
+    return type->kind == AK_RECORD || type->kind == AK_ENUM || type->kind == AK_FIXED;
+}
+
+AK_INLINE const char *ak_name_text(ak_view name)
+{
+    return (const char *)name.bytes;
+}
+
+AK_INLINE ak_view ak_view_of_json(const json_t *string)
+{
+    return (ak_view){(const uint8_t *)json_string_value(string), json_string_length(string)};
+}
+
+/* The position of a union's null branch, or AK_NOT_FOUND. */
+uint32_t ak_null_branch(const ak_type *type);
+
+/* The type in a few words: "long", "decimal(9,2)", "record shop.Order", "null or string". */
+typedef struct ak_description {
+    char text[160];
+} ak_description;
+
+ak_description ak_describe(const ak_type *type);
+
+#endif

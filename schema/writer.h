@@ -1,0 +1,31 @@
+/* What an output format implements. Each step may be NULL, and reports to the batch's fault. */
+#ifndef AK_SCHEMA_WRITER_H
+#define AK_SCHEMA_WRITER_H
+
+#include "schema/reader.h"
+
+struct ak_sink {
+    /* In order: decides what goes into which block, and keeps what does not fill one. */
+    void (*regroup)(ak_sink *sink, ak_batch *batch);
+    /* In parallel: fills `out`. */
+    void (*encode)(const ak_sink *sink, ak_batch *batch);
+    /* In order. */
+    ak_status (*write)(ak_sink *sink, const ak_batch *batch, ak_error *error);
+    /* Once, last, with how the run went. */
+    ak_status (*finish)(ak_sink *sink, ak_status outcome, ak_error *error);
+    void (*free)(ak_sink *sink);
+
+    ak_need need;
+    ak_checks checks;
+    ak_output *output;
+    const ak_limits *limits; /* set when the run starts */
+};
+
+/* The batch's encoder, made of `size` zeroed bytes on first use. Returns NULL, with the fault
+ * set, if memory runs out. */
+void *ak_batch_encoder(ak_batch *batch, void (*free_encoder)(ak_encoder *), size_t size);
+
+/* The usual `write`: the batch's `out` as it is. */
+ak_status ak_sink_write_out(ak_sink *sink, const ak_batch *batch, ak_error *error);
+
+#endif
