@@ -7,8 +7,6 @@
 /* The room that a writer needs, which is more than the 20 bytes that it keeps. */
 enum { AK_INTEGER_ROOM = 32 };
 
-#define AK_ASCII_ZEROS UINT64_C(0x3030303030303030)
-
 AK_INLINE bool ak_is_digit(uint8_t byte)
 {
     return (uint8_t)(byte - '0') < 10;
@@ -19,12 +17,6 @@ AK_INLINE unsigned ak_digit_count(uint64_t value)
     /* 1233/4096 is just under log10(2), so the guess is right or one too low. */
     unsigned guess = (unsigned)(64 - __builtin_clzll(value | 1)) * 1233 >> 12;
     return guess + ((value | 1) >= ak_powers_of_ten[guess]);
-}
-
-AK_INLINE void ak_store_digits16(uint8_t *out, ak_uint128 digits)
-{
-    ak_store64(out, (uint64_t)digits | AK_ASCII_ZEROS);
-    ak_store64(out + 8, (uint64_t)(digits >> 64) | AK_ASCII_ZEROS);
 }
 
 /* Exactly `count` digits, from 1 to 8, with leading zeros. */
@@ -42,7 +34,8 @@ AK_INLINE uint8_t *ak_put_digits(uint8_t *out, uint64_t value, unsigned count)
         value %= (uint64_t)1e16;
         count = 16;
     }
-    ak_store_digits16(out, ak_digits16(value * ak_powers_of_ten[16 - count]));
+    ak_digits_store(out, ak_digits16((uint32_t)(value / 100000000), (uint32_t)(value % 100000000)),
+                    16 - count);
     return out + count;
 }
 

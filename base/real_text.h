@@ -10,15 +10,6 @@
 /* The room that a writer needs, which is more than the 24 bytes that it keeps. */
 enum { AK_REAL_ROOM = 48 };
 
-AK_INLINE unsigned ak_digits_before_zeros(ak_uint128 digits)
-{
-    uint64_t low = (uint64_t)digits;
-    uint64_t high = (uint64_t)(digits >> 64);
-    unsigned in_low = (unsigned)(71 - __builtin_clzll(low | 1)) / 8 - (low == 0);
-    unsigned in_high = (unsigned)(135 - __builtin_clzll(high | 1)) / 8;
-    return high ? in_high : in_low;
-}
-
 /* Lays out up to 17 digits: with a point from 0.0001 up to 1e16, as Python does, and with an
  * exponent otherwise. */
 AK_INLINE uint8_t *ak_put_scaled(uint8_t *out, ak_scaled number)
@@ -26,27 +17,28 @@ AK_INLINE uint8_t *ak_put_scaled(uint8_t *out, ak_scaled number)
     unsigned count = ak_digit_count(number.digits);
     int64_t point = count + number.exponent;
     uint64_t aligned = number.digits * ak_powers_of_ten[17 - count];
-    uint8_t first = (uint8_t)('0' + aligned / (uint64_t)1e16);
-    ak_uint128 rest = ak_digits16(aligned % (uint64_t)1e16);
+    uint32_t nine = (uint32_t)(aligned / 100000000);
+    uint8_t first = (uint8_t)('0' + nine / 100000000);
+    ak_digits rest = ak_digits16(nine % 100000000, (uint32_t)(aligned % 100000000));
     count = 1 + ak_digits_before_zeros(rest);
 
     if (AK_LIKELY(point >= 1 && point <= 16)) {
         out[0] = first;
-        ak_store_digits16(out + 1, rest);
+        ak_digits_store(out + 1, rest, 0);
         out[point] = '.';
-        ak_store_digits16(out + point + 1, rest >> (8 * (point - 1)));
+        ak_digits_store(out + point + 1, rest, (size_t)point - 1);
         return out + 1 + ak_max(count, (uint64_t)point + 1);
     }
     if (point <= 0 && point > -4) {
         AK_PUT_LITERAL(out, "0.000000");
         out += 2 - point;
         out[0] = first;
-        ak_store_digits16(out + 1, rest);
+        ak_digits_store(out + 1, rest, 0);
         return out + count;
     }
     out[0] = first;
     out[1] = '.';
-    ak_store_digits16(out + 2, rest);
+    ak_digits_store(out + 2, rest, 0);
     out += count + (count > 1);
     *out++ = 'e';
     return ak_put_short_integer(out, point - 1);

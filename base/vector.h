@@ -13,7 +13,9 @@
  *   ak_vector_high(v)             bytes past ASCII
  *   ak_vector_unsafe(v)           what a JSON string cannot hold: quote, backslash, controls
  *   ak_take_digits16(in, &value)  reads up to 16 leading digits, and returns how many
- *   ak_digits16(value)            a value under 10^16 as 16 digits of 0 to 9, first in the low byte
+ *   ak_digits16(first, second)    two values under 10^8 as 16 digits, with leading zeros
+ *   ak_digits_store(out, d, skip) 16 bytes of text: the digits after the first `skip`, then zeros
+ *   ak_digits_before_zeros(d)     how many digits there are up to the last that is not zero
  */
 #ifndef AK_BASE_VECTOR_H
 #define AK_BASE_VECTOR_H
@@ -21,6 +23,8 @@
 #include "base/compiler.h"
 
 enum { AK_VECTOR_BYTES = 32 };
+
+#define AK_ASCII_ZEROS UINT64_C(0x3030303030303030)
 
 extern const uint64_t ak_powers_of_ten[20];
 

@@ -39,16 +39,17 @@ AK_INLINE uint32_t ak_vector_unsafe(ak_vector vector)
     return ak_vector_high(_mm256_or_si256(low, _mm256_cmpeq_epi8(vector, _mm256_set1_epi8('\\'))));
 }
 
+/* Sixteen bytes from this make a shuffle that shifts by whole bytes and fills with zeros. */
+static const int8_t ak_slide[48] = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
+                                    0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                                    -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1};
+
 AK_INLINE unsigned ak_take_digits16(const uint8_t *in, uint64_t *value)
 {
-    /* Sixteen bytes of this, from `count` on, move the digits to the end and zero the rest. */
-    static const int8_t slide[32] = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
-                                     -1, -1, -1, -1, -1, 0,  1,  2,  3,  4,  5,
-                                     6,  7,  8,  9,  10, 11, 12, 13, 14, 15};
     __m128i digits = _mm_xor_si128(_mm_loadu_si128((const __m128i_u *)in), _mm_set1_epi8('0'));
     int others = _mm_movemask_epi8(_mm_adds_epu8(digits, _mm_set1_epi8(0x76)));
     unsigned count = (unsigned)__builtin_ctz((unsigned)others | 0x10000U);
-    digits = _mm_shuffle_epi8(digits, _mm_loadu_si128((const __m128i_u *)(slide + count)));
+    digits = _mm_shuffle_epi8(digits, _mm_loadu_si128((const __m128i_u *)(ak_slide + count)));
     __m128i pairs = _mm_maddubs_epi16(digits, _mm_set1_epi16(1 << 8 | 10));
     __m128i fours = _mm_madd_epi16(pairs, _mm_set1_epi32(1 << 16 | 100));
     __m128i eights =
@@ -58,10 +59,33 @@ AK_INLINE unsigned ak_take_digits16(const uint8_t *in, uint64_t *value)
     return count;
 }
 
-AK_INLINE ak_uint128 ak_digits16(uint64_t value)
+typedef __m128i ak_digits;
+
+/* As ak_digits8, on both halves at once. */
+AK_INLINE ak_digits ak_digits16(uint32_t first, uint32_t second)
 {
-    return ak_digits8((uint32_t)(value / 100000000)) |
-           (ak_uint128)ak_digits8((uint32_t)(value % 100000000)) << 64;
+    __m128i eights = _mm_set_epi64x(second, first);
+    __m128i upper = _mm_srli_epi64(_mm_mul_epu32(eights, _mm_set1_epi64x(109951163)), 40);
+    __m128i lower = _mm_sub_epi32(eights, _mm_mul_epu32(upper, _mm_set1_epi64x(10000)));
+    __m128i fours = upper | _mm_slli_epi64(lower, 32);
+    upper = _mm_srli_epi16(_mm_mulhi_epu16(fours, _mm_set1_epi32(5243)), 3);
+    lower = _mm_sub_epi16(fours, _mm_madd_epi16(upper, _mm_set1_epi32(100)));
+    __m128i pairs = upper | _mm_slli_epi32(lower, 16);
+    upper = _mm_mulhi_epu16(pairs, _mm_set1_epi16(6554));
+    /* tens + 256 * (pair - 10 * tens) */
+    return _mm_sub_epi16(_mm_slli_epi16(pairs, 8), _mm_mullo_epi16(upper, _mm_set1_epi16(2559)));
+}
+
+AK_INLINE void ak_digits_store(uint8_t *out, ak_digits digits, size_t skip)
+{
+    digits = _mm_shuffle_epi8(digits, _mm_loadu_si128((const __m128i_u *)(ak_slide + 16 + skip)));
+    _mm_storeu_si128((__m128i_u *)out, digits | _mm_set1_epi8('0'));
+}
+
+AK_INLINE unsigned ak_digits_before_zeros(ak_digits digits)
+{
+    return 32 -
+           _lzcnt_u32((uint32_t)_mm_movemask_epi8(_mm_cmpgt_epi8(digits, _mm_setzero_si128())));
 }
 
 #endif

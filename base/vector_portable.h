@@ -65,7 +65,7 @@ AK_INLINE uint32_t ak_vector_unsafe(ak_vector vector)
 
 AK_INLINE unsigned ak_take_digits8(const uint8_t *in, uint64_t *value)
 {
-    uint64_t word = ak_load64(in) ^ 0x3030303030303030U;
+    uint64_t word = ak_load64(in) ^ AK_ASCII_ZEROS;
     uint64_t others = (word | (word + 0x7676767676767676U)) & 0x8080808080808080U;
     unsigned count = others ? (unsigned)__builtin_ctzll(others) >> 3 : 8;
     /* In two steps, because the shift may be by all 64 bits. */
@@ -87,10 +87,26 @@ AK_INLINE unsigned ak_take_digits16(const uint8_t *in, uint64_t *value)
     return 8 + count;
 }
 
-AK_INLINE ak_uint128 ak_digits16(uint64_t value)
+typedef ak_uint128 ak_digits;
+
+AK_INLINE ak_digits ak_digits16(uint32_t first, uint32_t second)
 {
-    return ak_digits8((uint32_t)(value / 100000000)) |
-           (ak_uint128)ak_digits8((uint32_t)(value % 100000000)) << 64;
+    return ak_digits8(first) | (ak_uint128)ak_digits8(second) << 64;
+}
+
+AK_INLINE void ak_digits_store(uint8_t *out, ak_digits digits, size_t skip)
+{
+    digits >>= 8 * skip;
+    ak_store64(out, (uint64_t)digits | AK_ASCII_ZEROS);
+    ak_store64(out + 8, (uint64_t)(digits >> 64) | AK_ASCII_ZEROS);
+}
+
+AK_INLINE unsigned ak_digits_before_zeros(ak_digits digits)
+{
+    uint64_t low = (uint64_t)digits;
+    uint64_t high = (uint64_t)(digits >> 64);
+    unsigned in_low = (unsigned)(71 - __builtin_clzll(low | 1)) / 8 - (low == 0);
+    return high ? (unsigned)(135 - __builtin_clzll(high)) / 8 : in_low;
 }
 
 #endif

@@ -80,5 +80,5 @@ static void clear(ak_codec_state *state)
     libdeflate_free_decompressor(state->decompressor);
 }
 
-const ak_codec ak_codec_deflate = {"deflate",        false, 0, 12, 1, compress_block,
+const ak_codec ak_codec_deflate = {"deflate",        false, 0, 12, 6, compress_block,
                                    decompress_block, clear};

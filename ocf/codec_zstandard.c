@@ -55,4 +55,4 @@ static void clear(ak_codec_state *state)
     ZSTD_freeDCtx(state->decompressor);
 }
 
-const ak_codec ak_codec_zstandard = {"zstandard", true, -7, 22, 1, compress, decompress, clear};
+const ak_codec ak_codec_zstandard = {"zstandard", true, -7, 22, 3, compress, decompress, clear};
