@@ -25,34 +25,37 @@ find_package(PkgConfig REQUIRED)
 find_package(BZip2 REQUIRED)
 find_package(dragonbox REQUIRED)
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET jansson libdeflate liblzma libzstd snappy zlib)
+# Only its headers: the library is loaded on first use.
+find_package(CURL REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET jansson libdeflate liblzma libmd libzstd snappy zlib)
 
-set(LAYERS base schema ocf convert)
+set(LAYERS base schema fingerprint ocf soe convert)
 list(TRANSFORM LAYERS APPEND /*.c OUTPUT_VARIABLE PATTERNS)
 file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS ${PATTERNS})
 list(FILTER SOURCES EXCLUDE REGEX "_avx2\\.c$")
 
 add_library(avrokit STATIC ${SOURCES} base/real_bridge.cpp)
-target_include_directories(avrokit PUBLIC include PRIVATE .)
+target_include_directories(avrokit PUBLIC include PRIVATE . ${CURL_INCLUDE_DIRS})
 target_link_libraries(avrokit PRIVATE PkgConfig::LIBRARIES BZip2::BZip2 dragonbox::dragonbox
-                                      Threads::Threads)
+                                      Threads::Threads ${CMAKE_DL_LIBS})
 
 # The files with hot loops are compiled again for AVX2, and one copy is chosen at run time.
-set(KERNELS schema/walk.c convert/json/print.c convert/json/parse.c convert/json/boundary.c)
+set(KERNELS base/lines.c schema/walk.c convert/json/print.c convert/json/parse.c convert/json/boundary.c)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_library(avrokit_avx2 OBJECT ${KERNELS} base/utf8_avx2.c)
+  add_library(avrokit_avx2 OBJECT ${KERNELS} base/binary_text_avx2.c base/utf8_avx2.c)
   target_include_directories(avrokit_avx2 PRIVATE include .)
   target_compile_definitions(avrokit_avx2 PRIVATE AK_KERNEL_AVX2)
   target_compile_options(avrokit_avx2 PRIVATE -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt)
   target_sources(avrokit PRIVATE $<TARGET_OBJECTS:avrokit_avx2>)
 endif()
 
-add_library(avrokit_cli STATIC cli/arguments.c cli/help.c cli/options.c cli/session.c cli/signals.c
-                               cli/tool.c)
+file(GLOB CLI_SOURCES CONFIGURE_DEPENDS cli/*.c)
+list(FILTER CLI_SOURCES EXCLUDE REGEX "avro[^/]*\\.c$")
+add_library(avrokit_cli STATIC ${CLI_SOURCES})
 target_include_directories(avrokit_cli PUBLIC .)
 target_link_libraries(avrokit_cli PUBLIC avrokit)
 
-foreach(tool avro-cat avro-pack)
+foreach(tool avro-cat avro-fp avro-pack)
   string(REPLACE - _ source cli/${tool}.c)
   add_executable(${tool} ${source})
   target_link_libraries(${tool} PRIVATE avrokit_cli)

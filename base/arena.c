@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { ALIGNMENT = _Alignof(max_align_t), FIRST_PAGE_BYTES = 2048, LARGEST_PAGE_BYTES = 1 << 20 };
@@ -34,6 +35,20 @@ ak_view ak_arena_copy(ak_arena *arena, ak_view view)
     if (copy && view.size)
         memcpy(copy, view.bytes, view.size);
     return (ak_view){copy, view.size};
+}
+
+char *ak_arena_printf(ak_arena *arena, const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (size < 0)
+        return NULL;
+    ak_view copy = ak_arena_copy(arena, ak_view_of(text));
+    free(text);
+    return (char *)copy.bytes;
 }
 
 void ak_arena_clear(ak_arena *arena)

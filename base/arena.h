@@ -14,6 +14,8 @@ typedef struct ak_arena {
 void *ak_arena_take(ak_arena *arena, size_t count, size_t item_size);
 /* A copy with a NUL after it. Its `bytes` is NULL if memory ran out. */
 ak_view ak_arena_copy(ak_arena *arena, ak_view view);
+/* NULL if memory runs out. */
+char *ak_arena_printf(ak_arena *arena, const char *format, ...) AK_PRINTF(2);
 void ak_arena_clear(ak_arena *arena);
 
 #endif

@@ -1,4 +1,5 @@
 #include "base/binary_text.h"
+#include "base/vector.h"
 
 static const uint8_t base64_digits[] =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -22,6 +23,13 @@ static const uint8_t uuid_groups[] = {4, 2, 2, 2, 6};
 static const int32_t hex_values[256] = {TABLE(HEX_VALUE)};
 static const int32_t base64_values[256] = {TABLE(BASE64_VALUE)};
 
+#ifdef __x86_64__
+#define BULK(convert, out, in)                                                                     \
+    ((in).size >= AK_VECTOR_BYTES && ak_cpu_has_avx2() ? convert(out, in) : 0)
+#else
+#define BULK(convert, out, in) 0
+#endif
+
 AK_INLINE uint8_t *put_quad(uint8_t *out, uint32_t bits)
 {
     uint32_t quad = base64_digits[bits >> 18] | base64_digits[bits >> 12 & 63] << 8 |
@@ -31,8 +39,10 @@ AK_INLINE uint8_t *put_quad(uint8_t *out, uint32_t bits)
 
 uint8_t *ak_put_base64(uint8_t *out, ak_view bytes)
 {
-    const uint8_t *in = bytes.bytes;
-    size_t left = bytes.size;
+    size_t done = BULK(ak_put_base64_bulk, out, bytes);
+    const uint8_t *in = bytes.bytes + done;
+    size_t left = bytes.size - done;
+    out += done / 3 * 4;
     for (; left >= 3; left -= 3, in += 3)
         out = put_quad(out, (uint32_t)(in[0] << 16 | in[1] << 8 | in[2]));
     if (left) {
@@ -44,7 +54,8 @@ uint8_t *ak_put_base64(uint8_t *out, ak_view bytes)
 
 uint8_t *ak_put_hex(uint8_t *out, ak_view bytes)
 {
-    for (size_t i = 0; i < bytes.size; i++) {
+    size_t i = BULK(ak_put_hex_bulk, out, bytes);
+    for (out += 2 * i; i < bytes.size; i++) {
         uint8_t byte = bytes.bytes[i];
         *out++ = hex_digits[byte >> 4];
         *out++ = hex_digits[byte & 15];
@@ -77,9 +88,12 @@ uint8_t *ak_decode_base64(uint8_t *out, ak_view text)
 {
     if (text.size == 0 || text.size % 4)
         return text.size ? NULL : out;
-    const uint8_t *in = text.bytes;
+    ak_view unpadded = {text.bytes, text.size - 4};
+    size_t done = BULK(ak_decode_base64_bulk, out, unpadded);
+    const uint8_t *in = text.bytes + done;
     uint32_t seen = 0;
-    for (const uint8_t *last = in + text.size - 4; in < last; in += 4, out += 3)
+    out += done / 4 * 3;
+    for (const uint8_t *last = text.bytes + unpadded.size; in < last; in += 4, out += 3)
         seen |= decode_quad(out, in);
 
     unsigned padding = in[3] != '=' ? 0 : in[2] != '=' ? 1 : 2;
@@ -92,7 +106,8 @@ uint8_t *ak_decode_base64(uint8_t *out, ak_view text)
 uint8_t *ak_decode_hex(uint8_t *out, ak_view text)
 {
     uint32_t seen = 0;
-    for (size_t i = 0; i + 1 < text.size; i += 2) {
+    size_t i = BULK(ak_decode_hex_bulk, out, text);
+    for (out += i / 2; i + 1 < text.size; i += 2) {
         uint32_t bits =
             (uint32_t)hex_values[text.bytes[i]] << 4 | (uint32_t)hex_values[text.bytes[i + 1]];
         seen |= bits;

@@ -17,4 +17,9 @@ uint8_t *ak_decode_base64(uint8_t *out, ak_view text);
 uint8_t *ak_decode_hex(uint8_t *out, ak_view text);
 uint8_t *ak_decode_uuid(uint8_t *out, ak_view text);
 
+/* The AVX2 halves of those. Each does whole vectors, stops before a malformed one, and returns
+ * how much of its input it took. */
+typedef size_t ak_bulk_converter(uint8_t *out, ak_view in);
+ak_bulk_converter ak_put_base64_bulk, ak_put_hex_bulk, ak_decode_base64_bulk, ak_decode_hex_bulk;
+
 #endif

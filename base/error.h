@@ -15,6 +15,24 @@ ak_status ak_error_append(ak_error *error, const char *format, ...) AK_PRINTF(2)
 /* "cannot VERB NAME: " and the text for errno. */
 ak_status ak_error_from_errno(ak_error *error, const char *verb, const char *name);
 
+/* Whether the input is at fault. Other failures name their own file, or have none. */
+AK_INLINE bool ak_status_blames_data(ak_status status)
+{
+    return status == AK_BAD_DATA || status == AK_OVER_LIMIT;
+}
+
+AK_INLINE ak_status ak_error_in_input(ak_error *error, const char *name)
+{
+    return ak_status_blames_data(error->status) ? ak_error_prefix(error, "%s: ", name)
+                                                : error->status;
+}
+
+AK_INLINE void ak_notify(const ak_listener *listener, const char *message)
+{
+    if (listener->on_note)
+        listener->on_note(listener->context, message);
+}
+
 AK_INLINE ak_status ak_error_no_memory(ak_error *error)
 {
     ak_error_set(error, AK_NO_MEMORY, "out of memory");

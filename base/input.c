@@ -39,21 +39,23 @@ ak_status ak_input_gather(ak_input *input, ak_buffer *into, size_t size, uint64_
     input->unread_taken += kept.size;
 
     ak_stream *stream = input->stream;
-    ak_status status = ak_buffer_status(into, error);
-    for (bool lingering = false; !status && into->size < size && !stream->ended;) {
+    ak_error *failure = &input->failure;
+    for (bool lingering = false; !failure->status && into->size < size && !stream->ended;) {
         if (stream->may_stall && into->size > had && !lingering) {
             lingering = true;
             deadline = ak_now_ms() + LINGER_MS;
         }
         size_t before = into->size;
         size_t most = ak_min(size - before, LARGEST_READ);
-        status = ak_buffer_reserve(into, most) ? stream->read(stream, into, most, deadline, error)
-                                               : ak_error_no_memory(error);
-        if (into->size == before)
+        if (!ak_buffer_reserve(into, most) || stream->read(stream, into, most, deadline, failure) ||
+            into->size == before)
             break;
     }
     input->offset += into->size - had;
-    return status;
+    if (into->size > had || had >= size || !failure->status)
+        return ak_buffer_status(into, error);
+    *error = *failure;
+    return failure->status;
 }
 
 ak_status ak_input_fill(ak_input *input, ak_buffer *into, size_t size, ak_error *error)

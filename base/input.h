@@ -10,7 +10,8 @@ typedef struct ak_input {
     ak_stream *stream;
     ak_buffer unread;
     size_t unread_taken;
-    uint64_t offset; /* of the next byte to be handed out, after any gunzipping */
+    uint64_t offset;  /* of the next byte to be handed out, after any gunzipping */
+    ak_error failure; /* it is told once all the bytes before it are handed out */
 } ak_input;
 
 /* Borrows `path` and `stops`. */
@@ -19,7 +20,7 @@ void ak_input_clear(ak_input *input);
 
 /* Appends until the buffer holds `size` bytes. It returns sooner at the end, at the deadline if
  * nothing came, and a moment after the first byte came if the rest is slow. The buffer grows with
- * what arrives, never with `size` alone. What it appended before failing is good. */
+ * what arrives, never with `size` alone. It fails only if it appended nothing. */
 ak_status ak_input_gather(ak_input *input, ak_buffer *into, size_t size, uint64_t deadline,
                           ak_error *error);
 /* The same, but returns sooner only at the end. */
@@ -39,6 +40,12 @@ ak_status ak_input_unwrap_gzip(ak_input *input, ak_error *error);
 AK_INLINE bool ak_input_ended(const ak_input *input)
 {
     return input->stream->ended && input->unread_taken == input->unread.size;
+}
+
+/* Whether a cut that has nothing whole yet should give up for now. */
+AK_INLINE bool ak_input_overdue(const ak_input *input, uint64_t deadline)
+{
+    return input->stream->may_stall && ak_now_ms() >= deadline;
 }
 
 #endif

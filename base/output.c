@@ -1,5 +1,6 @@
 /* Outputs: a temporary file that is renamed over its target, or a stream written directly. */
 #include "base/buffer.h"
+#include "base/stop.h"
 #include "base/stream.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -19,6 +20,7 @@ struct ak_output {
     char *name;
     bool exists;
     struct stat existing;
+    const ak_stop *stop;
     /* The rest is for files that are renamed into place. */
     int directory;
     char target[NAME_MAX + 1];
@@ -163,6 +165,11 @@ static bool sync_directory(int directory)
     return synced;
 }
 
+void ak_output_obey(ak_output *output, const ak_stop *stop)
+{
+    output->stop = stop;
+}
+
 ak_status ak_output_commit(ak_output *output, ak_error *error)
 {
     bool direct = ak_output_is_direct(output);
@@ -174,6 +181,8 @@ ak_status ak_output_commit(ak_output *output, ak_error *error)
         return ak_error_from_errno(error, "write", output->name);
     if (direct)
         return AK_OK;
+    if (ak_stop_requested(output->stop))
+        return ak_error_set(error, AK_STOPPED, "stopped");
     if (renameat(output->directory, output->temporary, output->directory, output->target) != 0)
         return ak_error_from_errno(error, "replace", output->name);
     output->temporary[0] = '\0';

@@ -1,6 +1,7 @@
 #include "base/stop.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -31,4 +32,16 @@ void ak_stop_free(ak_stop *stop)
     if (stop)
         close(stop->descriptor);
     free(stop);
+}
+
+bool ak_stop_wait(const ak_stop *stop, uint64_t ms)
+{
+    poll(&(struct pollfd){stop ? stop->descriptor : -1, POLLIN, 0}, 1, (int)ms);
+    return ak_stop_requested(stop);
+}
+
+uint64_t ak_back_off_ms(unsigned retry)
+{
+    uint32_t pause = 100U << ak_min(retry, 6);
+    return pause + arc4random_uniform(pause / 2);
 }

@@ -15,4 +15,10 @@ AK_INLINE bool ak_stop_requested(const ak_stop *stop)
     return stop && atomic_load(&stop->requested);
 }
 
+/* Sleeps, and returns true at once if the stop, which may be NULL, is requested. */
+bool ak_stop_wait(const ak_stop *stop, uint64_t ms);
+
+/* The pause before a retry: it doubles from 100 ms, and varies so that clients fall out of step. */
+uint64_t ak_back_off_ms(unsigned retry);
+
 #endif

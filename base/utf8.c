@@ -77,7 +77,7 @@ uint8_t *ak_utf8_to_latin1(uint8_t *out, ak_view text)
         uint8_t byte = text.bytes[at];
         if (byte > 0xc3)
             return NULL;
-        *out++ = byte < 0x80 ? byte : (uint8_t)(byte << 6 | (text.bytes[++at] & 0x3f));
+        *out++ = (uint8_t)(byte < 0x80 ? byte : byte << 6 | (text.bytes[++at] & 0x3f));
     }
     return out;
 }

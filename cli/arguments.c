@@ -80,6 +80,8 @@ static ak_status apply(cli_session *session, const cli_option *option, const cha
         return AK_OK;
     case CLI_LIST:
         return add_to_list(setting, text, argc, &session->error);
+    case CLI_FRAMING:
+        return ak_framing_parse(text, setting, &session->error);
     case CLI_CHOICE:
         return set_choice(option, text, setting, &session->error);
     default:
@@ -125,11 +127,13 @@ static ak_status refuse(cli_session *session, const grammar *rules, int code, co
 {
     const cli_option *option = find_option(rules, optopt);
     if (option)
-        return ak_error_set(&session->error, AK_BAD_USAGE, "--%s %s", option->name,
-                            code == ':' ? "needs a value" : "takes no value");
+        return cli_refuse(session, "--%s %s", option->name,
+                          code == ':' ? "needs a value" : "takes no value");
+    /* What follows an equals sign could be a URL with a password. */
     char letter[] = {'-', (char)optopt, '\0'};
-    return ak_error_set(&session->error, AK_BAD_USAGE, "unknown option %s; see %s --help",
-                        optopt ? letter : word, session->tool->name);
+    return cli_refuse(session, "unknown or ambiguous option %.*s; see %s --help",
+                      optopt ? 2 : (int)strcspn(word, "="), optopt ? letter : word,
+                      session->tool->name);
 }
 
 ak_status cli_parse_arguments(cli_session *session, int argc, char **argv)
@@ -158,4 +162,5 @@ void cli_settings_clear(cli_settings *settings)
 {
     free((void *)settings->inputs.items);
     free((void *)settings->meta.items);
+    free((void *)settings->stores.items);
 }

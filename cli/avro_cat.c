@@ -2,46 +2,43 @@
 #include "cli/tool.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
-static ak_status describe(cli_session *session, cli_list input)
+static ak_status write_schema(void *context, uint64_t fingerprint, const ak_schema *schema,
+                              ak_error *error)
 {
-    ak_preamble preamble;
-    bool pretty = session->settings.pretty;
-    if (cli_open_source(session, input, false) ||
-        ak_source_preamble(session->source, &preamble, &session->error))
-        return session->error.status;
-    if (session->settings.print_schema)
-        return ak_write_schema(session->output, preamble.schema, pretty, &session->error);
-    return ak_write_meta(session->output, preamble.meta, preamble.meta_count, pretty,
-                         &session->error);
+    (void)fingerprint;
+    const cli_session *session = context;
+    return ak_write_schema(session->output, schema, session->settings.pretty, error);
 }
 
-static ak_status describe_each(cli_session *session)
+static ak_status describe(cli_session *session, const char *path)
 {
-    cli_list inputs = session->settings.inputs;
-    ak_status status = inputs.count ? AK_OK : describe(session, inputs);
-    for (size_t i = 0; !status && i < inputs.count; i++)
-        status = describe(session, (cli_list){inputs.items + i, 1});
-    return status;
+    if (cli_open_source(session, (cli_list){&path, 1}, AK_FORMAT_UNKNOWN))
+        return session->error.status;
+    if (session->settings.print_schema)
+        return ak_source_list_schemas(session->source, false, write_schema, session,
+                                      &session->error);
+    ak_preamble preamble;
+    if (ak_source_preamble(session->source, &preamble, &session->error))
+        return session->error.status;
+    return ak_write_meta(session->output, preamble.meta, preamble.meta_count,
+                         session->settings.pretty, &session->error);
 }
 
 static ak_status count(cli_session *session)
 {
-    if (cli_open_source(session, session->settings.inputs, false) ||
+    if (cli_open_source(session, session->settings.inputs, AK_FORMAT_UNKNOWN) ||
         ak_sink_new_counter(&session->sink, &session->error) || cli_move_records(session))
         return session->error.status;
-    char line[24];
-    int size = snprintf(line, sizeof line, "%" PRIu64 "\n", session->report.records);
-    return ak_output_write(session->output, line, (size_t)size, &session->error);
+    return cli_print(session, "%" PRIu64 "\n", session->report.records);
 }
 
 static ak_status print_records(cli_session *session)
 {
     const cli_settings *settings = &session->settings;
-    ak_json_options json = {settings->to == CLI_TO_AVRO_JSON, settings->pretty,
+    ak_json_options json = {settings->to == AK_FORMAT_AVRO_JSON, settings->pretty,
                             cli_text_style(settings)};
-    if (cli_open_source(session, settings->inputs, false) ||
+    if (cli_open_source(session, settings->inputs, AK_FORMAT_UNKNOWN) ||
         ak_sink_new_json(session->output, &json, &session->sink, &session->error))
         return session->error.status;
     return cli_move_records(session);
@@ -51,12 +48,11 @@ static ak_status run(cli_session *session)
 {
     const cli_settings *settings = &session->settings;
     if (settings->count + settings->print_schema + settings->print_meta > 1)
-        return ak_error_set(&session->error, AK_BAD_USAGE,
-                            "choose one of --count, --print-schema and --print-meta");
+        return cli_refuse(session, "choose one of --count, --print-schema and --print-meta");
     bool describing = settings->print_schema || settings->print_meta;
-    if (cli_open_output(session) || (describing        ? describe_each
-                                     : settings->count ? count
-                                                       : print_records)(session))
+    if (cli_open_output(session) || cli_find_schemas(session, AK_LENIENT) ||
+        (describing ? cli_each_input(session, describe)
+                    : (settings->count ? count : print_records)(session)))
         return session->error.status;
     return cli_commit(session);
 }
@@ -67,12 +63,14 @@ int main(int argc, char **argv)
         CLI_CAT,
         "avro-cat",
         "Usage: avro-cat [OPTION]... [FILE]...\n"
-        "Print the records of Avro container files as JSON, one on each line.\n"
+        "Print the records of Avro containers or messages as JSON, one on each line.\n"
         "With no FILE, or for -, read standard input.\n"
         "\n"
         "  avro-cat events.avro | jq .user\n"
         "  avro-cat --pretty -n 1 events.avro\n"
-        "  avro-cat --print-schema events.avro > events.avsc\n",
+        "  avro-cat --print-schema events.avro > events.avsc\n"
+        "  kcat -C -b broker -t orders -e -f '%R%s' |\n"
+        "    avro-cat --from confluent --in-framing len32 -r http://localhost:8081\n",
         run,
     };
     return cli_main(&tool, argc, argv);

@@ -11,7 +11,7 @@ static void print_option(const cli_option *option)
     char name[64];
     (void)snprintf(name, sizeof name, "--%s %s", option->name,
                    option->argument ? option->argument : "");
-    printf(" %3s %-20s %s\n", option->letter ? letter : "", name, option->help);
+    printf(" %3s %-26s %s\n", option->letter ? letter : "", name, option->help);
 }
 
 ak_status cli_print_help(cli_session *session)
@@ -23,7 +23,8 @@ ak_status cli_print_help(cli_session *session)
             if (cli_options[i].tools & tool->id)
                 print_option(&cli_options[i]);
         }
-        printf("\nExit status: 0 done, 1 bad data, 2 bad usage, 3 a file or disk failed.\n");
+        printf(
+            "\nExit status: 0 done, 1 bad data, 2 bad usage, 3 a file, disk or registry failed.\n");
     } else {
         printf("%s (avrokit) " AK_VERSION "\n", tool->name);
     }

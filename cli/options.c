@@ -10,25 +10,56 @@
         }                                                                                          \
     }
 
-enum { ALL = CLI_CAT | CLI_PACK };
+#define MESSAGES                                                                                   \
+    {"soe", AK_FORMAT_SOE}, {"confluent", AK_FORMAT_CONFLUENT},                                    \
+    {                                                                                              \
+        "raw", AK_FORMAT_RAW                                                                       \
+    }
+#define FRAMINGS "none, len32, varint, base64, hex, sse or delim:TEXT"
+
+enum { RECORDS = CLI_CAT | CLI_PACK, ALL = RECORDS | CLI_FP };
 
 /* clang-format off */
 const cli_option cli_options[] = {
-    {CLI_PACK, 's', "schema", "SCHEMA", "an .avsc file, inline JSON, or a container to take it from",
+    {ALL, 's', "schema", "SCHEMA", "an .avsc file, inline JSON, or a container to take it from",
      INTO(CLI_TEXT, schema)},
     {ALL, 'o', "output", "FILE", "write here; on failure an old file stays as it was",
      INTO(CLI_TEXT, output)},
-    {CLI_CAT, 0, "from", "FORMAT", "ocf, which the first bytes tell anyway",
-     INTO(CLI_CHOICE, from), CHOICES({"ocf", AK_FORMAT_OCF})},
-    {CLI_PACK, 0, "from", "FORMAT", "json (default), avro-json or ocf",
+    {CLI_CAT | CLI_FP, 0, "from", "FORMAT", "confluent or raw; ocf and soe show by their first bytes",
+     INTO(CLI_CHOICE, from), CHOICES({"ocf", AK_FORMAT_OCF}, MESSAGES)},
+    {CLI_PACK, 0, "from", "FORMAT", "json (default), avro-json, ocf, soe, confluent or raw",
      INTO(CLI_CHOICE, from),
-     CHOICES({"json", AK_FORMAT_JSON}, {"avro-json", AK_FORMAT_AVRO_JSON}, {"ocf", AK_FORMAT_OCF})},
+     CHOICES({"json", AK_FORMAT_JSON}, {"avro-json", AK_FORMAT_AVRO_JSON}, {"ocf", AK_FORMAT_OCF},
+             MESSAGES)},
     {CLI_CAT, 0, "to", "FORMAT", "json (default), or avro-json as Java writes it",
-     INTO(CLI_CHOICE, to), CHOICES({"json", CLI_TO_JSON}, {"avro-json", CLI_TO_AVRO_JSON})},
-    {CLI_PACK, 0, "to", "FORMAT", "ocf, a container file (default)",
-     INTO(CLI_CHOICE, to), CHOICES({"ocf", CLI_TO_OCF})},
+     INTO(CLI_CHOICE, to), CHOICES({"json", AK_FORMAT_JSON}, {"avro-json", AK_FORMAT_AVRO_JSON})},
+    {CLI_PACK, 0, "to", "FORMAT", "ocf, a container (default); soe, confluent or raw messages",
+     INTO(CLI_CHOICE, to), CHOICES({"ocf", AK_FORMAT_OCF}, MESSAGES)},
+    {ALL, 0, "in-framing", "FRAMING", FRAMINGS, INTO(CLI_FRAMING, in_framing)},
+    {CLI_PACK, 0, "out-framing", "FRAMING", FRAMINGS, INTO(CLI_FRAMING, out_framing)},
 
-    {CLI_CAT, 0, "pretty", NULL, "indent the JSON", INTO(CLI_FLAG, pretty)},
+    {CLI_FP, 0, "algo", "NAME", "rabin (default), md5 or sha256", INTO(CLI_CHOICE, algorithm),
+     CHOICES({"rabin", AK_RABIN}, {"md5", AK_MD5}, {"sha256", AK_SHA256})},
+    {CLI_FP, 0, "decimal", NULL, "Rabin as the signed long that Java gives", INTO(CLI_FLAG, decimal)},
+    {CLI_FP, 0, "canonical", NULL, "print the Parsing Canonical Form alone", INTO(CLI_FLAG, canonical)},
+    {CLI_FP, 0, "add", NULL, "put each schema in the first store", INTO(CLI_FLAG, add)},
+    {CLI_FP, 0, "resolve", "HEX", "print the schema that has this fingerprint", INTO(CLI_TEXT, resolve)},
+
+    {ALL, 0, "store", "PATH", "a schema file or a directory of them; repeatable (AVROKIT_STORE)",
+     INTO(CLI_LIST, stores)},
+    {ALL, 'r', "registry", "URL", "a schema registry (SCHEMA_REGISTRY_URL)", INTO(CLI_TEXT, registry.url)},
+    {RECORDS, 0, "subject", "NAME", "the registry's subject for the schema", INTO(CLI_TEXT, subject)},
+    {RECORDS, 0, "schema-id", "ID", "the registry's id or GUID for the schema", INTO(CLI_TEXT, schema_id)},
+    {CLI_PACK, 0, "register", NULL, "add the schema to the subject", INTO(CLI_FLAG, registers)},
+    {ALL, 0, "registry-auth", "FILE", "holds user:password, or Bearer TOKEN",
+     INTO(CLI_TEXT, registry.auth_file)},
+    {ALL, 0, "registry-ca", "FILE", "trust this certificate authority", INTO(CLI_TEXT, registry.ca_file)},
+    {ALL, 0, "registry-cert", "FILE", "a client certificate", INTO(CLI_TEXT, registry.certificate_file)},
+    {ALL, 0, "registry-key", "FILE", "its private key", INTO(CLI_TEXT, registry.key_file)},
+    {ALL, 0, "registry-timeout", "SECONDS", "for one request with its retries (10)",
+     INTO(CLI_NUMBER, registry_timeout), .least = 1, .most = 86400},
+
+    {CLI_CAT | CLI_FP, 0, "pretty", NULL, "indent the JSON", INTO(CLI_FLAG, pretty)},
     {CLI_CAT, 0, "count", NULL, "print the number of records, from block headers alone",
      INTO(CLI_FLAG, count)},
     {CLI_CAT, 0, "print-schema", NULL, "print each file's schema", INTO(CLI_FLAG, print_schema)},
@@ -41,21 +72,23 @@ const cli_option cli_options[] = {
      INTO(CLI_SIZE, block_size), .least = 1, .most = 1 << 30},
     {CLI_PACK, 0, "meta", "KEY=VALUE", "add to the file's metadata; repeatable", INTO(CLI_LIST, meta)},
 
-    {ALL, 0, "skip", "N", "leave out the first N records", INTO(CLI_NUMBER, skip), .most = INT64_MAX},
-    {ALL, 'n', "limit", "N", "stop after N records", INTO(CLI_NUMBER, limit), .most = INT64_MAX},
+    {RECORDS, 0, "skip", "N", "leave out the first N records", INTO(CLI_NUMBER, skip), .most = INT64_MAX},
+    {RECORDS, 'n', "limit", "N", "stop after N records", INTO(CLI_NUMBER, limit), .most = INT64_MAX},
     {CLI_PACK, 0, "unknown", "ACTION", "for a key that the schema lacks: error (default) or drop",
      INTO(CLI_CHOICE, unknown), CHOICES({"error", AK_UNKNOWN_ERROR}, {"drop", AK_UNKNOWN_DROP})},
-    {ALL, 0, "rejects", "FILE", "go on past bad records, and save them here", INTO(CLI_TEXT, rejects)},
-    {ALL, 0, "bytes", "STYLE", "bytes and fixed as base64 (default), hex or text",
+    {RECORDS, 0, "rejects", "FILE", "go on past bad records, and save them here", INTO(CLI_TEXT, rejects)},
+    {RECORDS, 0, "skip-tombstones", NULL, "leave out Kafka's null values, and count them",
+     INTO(CLI_FLAG, skip_tombstones)},
+    {RECORDS, 0, "bytes", "STYLE", "bytes and fixed as base64 (default), hex or text",
      INTO(CLI_CHOICE, bytes),
      CHOICES({"base64", AK_BYTES_BASE64}, {"hex", AK_BYTES_HEX}, {"text", AK_BYTES_TEXT})},
     {CLI_PACK, 0, "assume-utc", NULL, "take a timestamp with no zone as UTC", INTO(CLI_FLAG, assume_utc)},
-    {ALL, 0, "replace-invalid", NULL, "turn invalid UTF-8 into U+FFFD, and count it",
+    {RECORDS, 0, "replace-invalid", NULL, "turn invalid UTF-8 into U+FFFD, and count it",
      INTO(CLI_FLAG, replace_invalid)},
-    {CLI_PACK, 0, "allow-empty", NULL, "let zero bytes of input replace an existing file",
+    {RECORDS, 0, "allow-empty", NULL, "let zero bytes of input replace an existing file",
      INTO(CLI_FLAG, allow_empty)},
     {CLI_PACK, 0, "force", NULL, "write binary data even to a terminal", INTO(CLI_FLAG, force)},
-    {ALL, 'j', "threads", "N", "threads to use (all processors)",
+    {RECORDS, 'j', "threads", "N", "threads to use (all processors)",
      INTO(CLI_NUMBER, threads), .least = 1, .most = INT32_MAX},
 
     {ALL, 0, "max-block", "SIZE", "limit on a decompressed block or a record (1G)",

@@ -5,14 +5,12 @@
 #include <avrokit/avrokit.h>
 #include <stdint.h>
 
-typedef enum cli_tool_id { CLI_CAT = 1 << 0, CLI_PACK = 1 << 1 } cli_tool_id;
+typedef enum cli_tool_id { CLI_CAT = 1 << 0, CLI_PACK = 1 << 1, CLI_FP = 1 << 2 } cli_tool_id;
 
 typedef struct cli_list {
     const char **items;
     size_t count;
 } cli_list;
-
-typedef enum cli_target { CLI_TO_DEFAULT, CLI_TO_JSON, CLI_TO_AVRO_JSON, CLI_TO_OCF } cli_target;
 
 /* What the command line said. A choice is stored as an int, a number as a uint64_t. */
 typedef struct cli_settings {
@@ -22,8 +20,17 @@ typedef struct cli_settings {
     const char *codec;
     const char *rejects;
     cli_list meta;
-    int from; /* an ak_format */
-    int to;   /* a cli_target */
+    cli_list stores;
+    const char *schema_id;
+    const char *subject;
+    const char *resolve;
+    ak_registry_options registry;
+    uint64_t registry_timeout;
+    ak_framing in_framing;
+    ak_framing out_framing;
+    int from;
+    int to;
+    int algorithm;
     int bytes;
     int unknown;
     uint64_t skip;
@@ -39,6 +46,11 @@ typedef struct cli_settings {
     bool replace_invalid;
     bool allow_empty;
     bool force;
+    bool skip_tombstones;
+    bool registers;
+    bool canonical;
+    bool decimal;
+    bool add;
     bool help;
     bool version;
 } cli_settings;
@@ -48,7 +60,15 @@ typedef struct cli_choice {
     int value;
 } cli_choice;
 
-typedef enum cli_kind { CLI_FLAG, CLI_TEXT, CLI_LIST, CLI_NUMBER, CLI_SIZE, CLI_CHOICE } cli_kind;
+typedef enum cli_kind {
+    CLI_FLAG,
+    CLI_TEXT,
+    CLI_LIST,
+    CLI_NUMBER,
+    CLI_SIZE,
+    CLI_CHOICE,
+    CLI_FRAMING
+} cli_kind;
 
 typedef struct cli_option {
     unsigned tools;

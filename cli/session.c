@@ -2,6 +2,7 @@
 #include "cli/tool.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -35,25 +36,51 @@ static ak_status open_rejects(cli_session *session)
                                         : ak_output_lands_on(session->output, settings->rejects)) ||
         input_under(settings, session->rejects) ||
         (settings->schema && ak_output_lands_on(session->rejects, settings->schema)))
-        return ak_error_set(&session->error, AK_BAD_USAGE,
-                            "--rejects needs a file of its own, not the output or an input");
+        return cli_refuse(session, "--rejects needs a file of its own, not the output or an input");
     return AK_OK;
+}
+
+static bool is_container(const char *path)
+{
+    char magic[4] = "";
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    size_t size = fread(magic, 1, sizeof magic, file);
+    (void)fclose(file);
+    return size == sizeof magic && memcmp(magic, "Obj\1", size) == 0;
+}
+
+/* A container may be rewritten in place. Any other input would be replaced by another format. */
+static ak_status protect_inputs(cli_session *session)
+{
+    const cli_settings *settings = &session->settings;
+    bool direct = ak_output_is_direct(session->output);
+    if (!input_under(settings, session->output) &&
+        !(settings->schema && ak_output_lands_on(session->output, settings->schema)))
+        return AK_OK;
+    if (!direct && session->tool->id == CLI_PACK &&
+        !ak_format_is_messages((ak_format)settings->to) && is_container(settings->output))
+        return AK_OK;
+    return cli_refuse(session,
+                      "the output is also an input, which would be lost; write to another file");
 }
 
 ak_status cli_open_output(cli_session *session)
 {
     const cli_settings *settings = &session->settings;
     /* Text on standard output leaves nothing to clean up, so a signal may end it at once. */
-    bool needs_clean_up = settings->output || settings->rejects || session->tool->id != CLI_CAT;
+    bool needs_clean_up =
+        settings->output || settings->rejects || settings->add || session->tool->id == CLI_PACK;
     if ((needs_clean_up && cli_catch_signals(session)) ||
-        ak_output_open(settings->output, &session->output, &session->error))
+        ak_output_open(settings->output, &session->output, &session->error) ||
+        protect_inputs(session) || (settings->rejects && open_rejects(session)))
         return session->error.status;
-    if (!ak_output_is_direct(session->output))
+    ak_output_obey(session->output, session->stop);
+    if (!ak_output_is_direct(session->output) &&
+        !(session->rejects && ak_output_is_direct(session->rejects)))
         cli_allow_slow_ending();
-    else if (input_under(settings, session->output))
-        return ak_error_set(&session->error, AK_BAD_USAGE,
-                            "the output is also an input; use -o to replace a file safely");
-    return settings->rejects ? open_rejects(session) : AK_OK;
+    return AK_OK;
 }
 
 ak_text_style cli_text_style(const cli_settings *settings)
@@ -62,19 +89,31 @@ ak_text_style cli_text_style(const cli_settings *settings)
                            settings->replace_invalid};
 }
 
-ak_status cli_open_source(cli_session *session, cli_list inputs, bool takes_text)
+ak_status cli_each_input(cli_session *session, ak_status (*work)(cli_session *, const char *path))
+{
+    cli_list inputs = inputs_or_standard(session->settings.inputs);
+    ak_status status = AK_OK;
+    for (size_t i = 0; !status && i < inputs.count; i++)
+        status = work(session, inputs.items[i]);
+    return status;
+}
+
+ak_status cli_open_source(cli_session *session, cli_list inputs, ak_format fallback)
 {
     const cli_settings *settings = &session->settings;
-    if (inputs.count == 0 && !takes_text && isatty(STDIN_FILENO))
-        return ak_error_set(&session->error, AK_BAD_USAGE, "name a file to read; see %s --help",
-                            session->tool->name);
-    if (settings->schema && !session->schema &&
-        ak_schema_load(settings->schema, &settings->limits, &session->schema, &session->error))
-        return session->error.status;
+    bool typed = fallback == AK_FORMAT_JSON || ak_framing_is_text(&settings->in_framing);
+    if (settings->inputs.count == 0 && !typed && isatty(STDIN_FILENO))
+        return cli_refuse(session, "name a file to read; see %s --help", session->tool->name);
+    if (settings->in_framing.kind && settings->from &&
+        !ak_format_is_messages((ak_format)settings->from))
+        return cli_refuse(session, "--in-framing is for messages: soe, confluent or raw");
     ak_source_options options = {
         .format = (ak_format)settings->from,
-        .takes_text = takes_text,
+        .fallback = fallback,
+        .framing = settings->in_framing,
         .schema = session->schema,
+        .resolver = session->resolver,
+        .skip_tombstones = settings->skip_tombstones,
         .style = cli_text_style(settings),
         .unknown = (ak_unknown)settings->unknown,
         .limits = settings->limits,
@@ -83,11 +122,6 @@ ak_status cli_open_source(cli_session *session, cli_list inputs, bool takes_text
     ak_source_free(session->source);
     session->source = NULL;
     return ak_source_new(inputs.items, inputs.count, &options, &session->source, &session->error);
-}
-
-static void say_note(void *session, const char *message)
-{
-    cli_say(session, "%s", message);
 }
 
 static const char *plural(uint64_t count)
@@ -104,8 +138,7 @@ ak_status cli_move_records(cli_session *session)
         .has_limit = settings->limit != UINT64_MAX,
         .limit = settings->limit,
         .rejects = session->rejects,
-        .on_note = say_note,
-        .note_context = session,
+        .listener = cli_listener(session),
     };
     ak_report *report = &session->report;
     ak_status status =
@@ -116,6 +149,9 @@ ak_status cli_move_records(cli_session *session)
     if (report->replaced_sequences)
         cli_say(session, "replaced %" PRIu64 " invalid UTF-8 sequence%s with U+FFFD",
                 report->replaced_sequences, plural(report->replaced_sequences));
+    if (report->skipped_tombstones)
+        cli_say(session, "skipped %" PRIu64 " tombstone%s", report->skipped_tombstones,
+                plural(report->skipped_tombstones));
     /* The records around these rejects are out and cannot be taken back. */
     ak_error later;
     if (status && report->rejected && ak_output_is_direct(session->output) &&

@@ -1,8 +1,11 @@
 #include "cli/tool.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 enum { EXIT_BAD_DATA = 1, EXIT_BAD_USAGE = 2, EXIT_SYSTEM_FAILED = 3 };
 
@@ -13,9 +16,58 @@ void cli_say(const cli_session *session, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    (void)fprintf(stderr, "%s: %s\n", session->tool->name, cli_printable(text).message);
+}
+
+ak_status cli_refuse(cli_session *session, const char *format, ...)
+{
+    char text[AK_MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    return ak_error_set(&session->error, AK_BAD_USAGE, "%s", text);
+}
+
+ak_status cli_print(cli_session *session, const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (size < 0)
+        return ak_error_set(&session->error, AK_NO_MEMORY, "out of memory");
+    ak_status status = ak_output_write(session->output, text, (size_t)size, &session->error);
+    free(text);
+    return status;
+}
+
+ak_error cli_printable(const char *text)
+{
     ak_error safe;
     ak_error_set(&safe, AK_OK, "%s", text);
-    (void)fprintf(stderr, "%s: %s\n", session->tool->name, safe.message);
+    return safe;
+}
+
+static void say_note(void *session, const char *message)
+{
+    cli_say(session, "%s", message);
+}
+
+ak_listener cli_listener(cli_session *session)
+{
+    return (ak_listener){say_note, session};
+}
+
+/* A closed standard descriptor would go to the next file opened. Holding it the wrong way round
+ * makes its use fail instead. */
+static void hold_standard_descriptors(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        if (fcntl(descriptor, F_GETFD) < 0)
+            (void)open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    }
 }
 
 static int exit_status(ak_status status)
@@ -35,6 +87,7 @@ static int exit_status(ak_status status)
 
 int cli_main(const cli_tool *tool, int argc, char **argv)
 {
+    hold_standard_descriptors();
     /* A file size limit should fail a write, as a full disk does. */
     (void)signal(SIGXFSZ, SIG_IGN);
     cli_session session = {.tool = tool};
@@ -50,6 +103,9 @@ int cli_main(const cli_tool *tool, int argc, char **argv)
     ak_output_free(session.rejects);
     ak_output_free(session.output);
     ak_schema_free(session.schema);
+    ak_resolver_free(session.resolver);
+    free(session.store_list);
+    free(session.cache_directory);
     cli_settings_clear(&session.settings);
     cli_end_by_signal(status);
     ak_stop_free(session.stop);

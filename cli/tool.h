@@ -11,6 +11,11 @@ typedef struct cli_session {
     const cli_tool *tool;
     cli_settings settings;
     ak_schema *schema;
+    ak_schema_id schema_id;
+    ak_resolver *resolver;
+    bool has_registry;
+    char *store_list;
+    char *cache_directory;
     ak_stop *stop;
     ak_output *output;
     ak_output *rejects;
@@ -33,6 +38,22 @@ int cli_main(const cli_tool *tool, int argc, char **argv);
 void cli_say(const cli_session *session, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Fails as bad usage. */
+ak_status cli_refuse(cli_session *session, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+/* Writes to the session's output. */
+ak_status cli_print(cli_session *session, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+/* Text with its control characters escaped, in `message`. */
+ak_error cli_printable(const char *text);
+ak_listener cli_listener(cli_session *session);
+
+/* schemas.c: sets up the resolver, and loads the schema that -s, --subject or --schema-id names. */
+ak_status cli_find_schemas(cli_session *session, ak_strictness strictness);
+
+/* sink.c */
+ak_status cli_open_avro_sink(cli_session *session);
+
 /* arguments.c */
 ak_status cli_parse_arguments(cli_session *session, int argc, char **argv);
 void cli_settings_clear(cli_settings *settings);
@@ -50,7 +71,9 @@ void cli_end_by_signal(ak_status status);
 /* session.c: the steps of a conversion, in this order. */
 ak_status cli_open_output(cli_session *session);
 ak_text_style cli_text_style(const cli_settings *settings);
-ak_status cli_open_source(cli_session *session, cli_list inputs, bool takes_text);
+ak_status cli_open_source(cli_session *session, cli_list inputs, ak_format fallback);
+/* Stops at the first input that fails. */
+ak_status cli_each_input(cli_session *session, ak_status (*work)(cli_session *, const char *path));
 /* Moves the source's records into the sink. */
 ak_status cli_move_records(cli_session *session);
 /* Publishes the outputs. It then fails if any record was rejected. */

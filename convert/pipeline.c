@@ -70,10 +70,12 @@ static ak_verdict decode(void *context, void *argument)
     job *work = argument;
     ak_batch *batch = &work->batch;
     ak_batch_reset(batch);
-    bool more = batch->preamble.schema && batch->decoder->decode(batch->decoder, batch);
+    bool more = batch->has_cut && batch->decoder->decode(batch->decoder, batch);
     ak_batch_check_memory(batch);
-    if (!more && !batch->fault.error.status && batch->cut_fault.error.status)
+    if (!more && !batch->fault.error.status && batch->cut_fault.error.status) {
         batch->fault = batch->cut_fault;
+        batch->fault.record += batch->fault.record ? batch->progress.records : 0;
+    }
     work->more = more && !batch->fault.error.status;
     batch->flush = work->flush_when_done && !work->more;
     return work->more ? AK_COME_AGAIN : batch->fault.error.status ? AK_NO_MORE_JOBS : AK_GO_ON;
@@ -106,10 +108,14 @@ static void add_to_report(pipeline *self, const ak_batch *batch)
     for (size_t i = 0; i < ak_batch_run_count(batch); i++)
         report->records += ak_batch_run(batch, i)->count;
     report->rejected = self->rejects.count;
-    report->dropped_fields += batch->tally.dropped_fields;
-    report->replaced_sequences += batch->tally.replaced_sequences;
-    if (batch->note.message[0] && self->options->on_note)
-        self->options->on_note(self->options->note_context, batch->note.message);
+    for (size_t i = 0; i < AK_ITEM_COUNT(batch->losses, ak_loss); i++) {
+        const ak_loss *loss = &AK_ITEMS(batch->losses, ak_loss)[i];
+        report->dropped_fields += loss->dropped_fields;
+        report->replaced_sequences += loss->replaced_sequences;
+        report->skipped_tombstones += loss->tombstones;
+    }
+    if (batch->note.message[0])
+        ak_notify(&self->options->listener, batch->note.message);
 }
 
 static ak_verdict write_out(void *context, void *argument)
@@ -172,6 +178,7 @@ ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_op
     *report = (ak_report){0};
     source->reading.need = sink->need;
     source->reading.checks = sink->checks;
+    source->reading.takes_opaque = sink->takes_opaque;
     source->reading.keeps_rejects = options->rejects != NULL;
     sink->limits = &source->reading.options.limits;
 
@@ -179,6 +186,10 @@ ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_op
     source->stops.from_pipeline = self.stop;
     if (!status)
         status = run_stages(&self);
+    /* The signal that stops us may also have killed our producer, whose end looks like any other.
+     */
+    if (!status && ak_stop_requested(source->stops.from_caller))
+        status = ak_error_set(error, AK_STOPPED, "stopped");
     source->stops.from_pipeline = NULL;
     ak_stop_free(self.stop);
     ak_buffer_clear(&self.rejects.header);

@@ -3,13 +3,11 @@
 static void explain(const ak_rejects *rejects, const ak_batch *batch, const ak_progress *before,
                     size_t count)
 {
-    const ak_pipeline_options *options = rejects->options;
-    for (size_t i = 0; options->on_note && i < count && rejects->count + i < AK_EXPLAINED_REJECTS;
-         i++) {
+    for (size_t i = 0; i < count && rejects->count + i < AK_EXPLAINED_REJECTS; i++) {
         ak_error note;
         ak_fault_report(&AK_ITEMS(batch->reject_faults, ak_fault)[i], batch->input_name, before,
                         &note);
-        options->on_note(options->note_context, note.message);
+        ak_notify(&rejects->options->listener, note.message);
     }
 }
 

@@ -12,7 +12,7 @@ bool ak_scalar_write_ascii(ak_buffer *out, const ak_type *type, ak_form form, ak
 
 typedef struct ak_scalar_rules {
     bool assume_utc;
-    /* For a schema from someone else's file, whose UUIDs must come back as they were. */
+    /* For a schema from someone else's file, whose malformed UUIDs must come back as they were. */
     bool any_uuid;
 } ak_scalar_rules;
 

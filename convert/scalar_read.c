@@ -145,10 +145,11 @@ static uint8_t *read_uuid(uint8_t *out, const ak_type *type, ak_view text, ak_sc
                           ak_error *error)
 {
     uint8_t bytes[AK_UUID_BYTES];
-    if (type->kind == AK_STRING && rules.any_uuid)
-        return put_sized(out, text);
     if (!ak_decode_uuid(bytes, text))
-        return refuse(error, text, "is not a valid", type, ", of 8-4-4-4-12 hexadecimal digits");
+        return type->kind == AK_STRING && rules.any_uuid
+                   ? put_sized(out, text)
+                   : refuse(error, text, "is not a valid", type,
+                            ", of 8-4-4-4-12 hexadecimal digits");
     if (type->kind == AK_FIXED)
         return ak_put_bytes(out, bytes, sizeof bytes);
     return ak_put_uuid(ak_put_long(out, AK_UUID_CHARACTERS), bytes);
@@ -181,9 +182,9 @@ uint8_t *ak_scalar_read_text(uint8_t *out, const ak_type *type, ak_form form, ak
         return fit ? misfit(error, fit, text, type) : ak_put_long(out, ticks);
     case AK_FORM_FLOAT:
     case AK_FORM_DOUBLE:
-        return ak_nonfinite_named(text, &nonfinite)
-                   ? put_real(out, form, nonfinite)
-                   : refuse(error, text, "is not a valid", type, ", which has no quotes");
+        return ak_nonfinite_named(text, &nonfinite) ? put_real(out, form, nonfinite)
+                                                    : refuse(error, text, "is not a valid", type,
+                                                             "; write the number without quotes");
     case AK_FORM_INT:
     case AK_FORM_LONG:
     case AK_FORM_DECIMAL:

@@ -3,6 +3,8 @@
 #include "base/limits.h"
 #include "convert/detect.h"
 #include "convert/json/reader.h"
+#include "convert/messages/reader.h"
+#include "convert/schema_reader.h"
 #include "ocf/reader.h"
 #include <stdlib.h>
 
@@ -19,6 +21,16 @@ ak_status ak_source_new(const char *const *paths, size_t path_count,
         .path_count = ak_max(path_count, 1),
     };
     (*source)->reading.options.limits = ak_limits_complete(&options->limits);
+    if (options->resolver)
+        return AK_OK;
+    ak_resolver **own = &(*source)->own_resolver;
+    if (ak_resolver_new(&(ak_resolver_options){.limits = options->limits}, own, error) ||
+        (options->schema && ak_resolver_offer(*own, options->schema, "the given schema", error))) {
+        ak_source_free(*source);
+        *source = NULL;
+        return error->status;
+    }
+    (*source)->reading.options.resolver = *own;
     return AK_OK;
 }
 
@@ -29,20 +41,28 @@ void ak_source_free(ak_source *source)
     if (source->reader)
         source->reader->free(source->reader);
     ak_input_clear(&source->input);
+    ak_resolver_free(source->own_resolver);
     free(source);
+}
+
+static ak_status new_reader(ak_source *self, ak_format format, ak_reader **reader, ak_error *error)
+{
+    if (ak_format_is_messages(format))
+        return ak_message_reader_new(&self->reading, format, reader, error);
+    if (format == AK_FORMAT_OCF)
+        return ak_ocf_reader_new(&self->input, &self->reading, self->reader, reader, error);
+    if (format == AK_FORMAT_SCHEMA)
+        return ak_schema_reader_new(&self->input, &self->reading, reader, error);
+    return ak_json_reader_new(&self->reading, format == AK_FORMAT_AVRO_JSON, reader, error);
 }
 
 static ak_status start_reader(ak_source *self, ak_error *error)
 {
     ak_format format;
     ak_reader *reader;
-    ak_status status = ak_detect_format(&self->input, &self->reading.options, &format, error);
-    if (!status && format == AK_FORMAT_OCF)
-        status = ak_ocf_reader_new(&self->input, &self->reading, self->reader, &reader, error);
-    else if (!status)
-        status = ak_json_reader_new(&self->reading, format == AK_FORMAT_AVRO_JSON, &reader, error);
-    if (status)
-        return status;
+    if (ak_detect_format(&self->input, &self->reading.options, &format, error) ||
+        new_reader(self, format, &reader, error))
+        return error->status;
     if (self->reader)
         self->reader->free(self->reader);
     self->reader = reader;
@@ -72,10 +92,9 @@ static ak_status start_input(ak_source *self, uint64_t deadline, ak_error *error
 
 ak_status ak_source_preamble(ak_source *source, ak_preamble *preamble, ak_error *error)
 {
-    ak_fault fault = {0};
     while (source->state < AK_INPUT_UNCUT) {
-        if (start_input(source, AK_NO_DEADLINE, &fault.error))
-            return ak_fault_report(&fault, source->input.name, &(ak_progress){0}, error);
+        if (start_input(source, AK_NO_DEADLINE, error))
+            return ak_error_in_input(error, source->input.name);
     }
     *preamble = source->reader->preamble;
     return AK_OK;
@@ -87,6 +106,7 @@ bool ak_source_cut(ak_source *source, ak_batch *batch, uint64_t deadline)
     error->status = AK_OK;
     ak_fault_unplace(&batch->cut_fault);
     batch->raw.size = 0;
+    batch->has_cut = false;
     batch->preamble = (ak_preamble){0};
     ak_status status = start_input(source, deadline, error);
     batch->input_name = source->input.name;

@@ -7,6 +7,7 @@
 struct ak_source {
     ak_reading reading;
     ak_stops stops;
+    ak_resolver *own_resolver; /* if the caller gave none */
     const char *const *paths;
     size_t path_count;
     size_t next_path;
@@ -18,8 +19,7 @@ struct ak_source {
     ak_reader *reader;
 };
 
-/* Fills the batch as a reader does, and returns true if it is the last. The batch has no schema
- * in its preamble if there is nothing to decode. */
+/* Fills the batch as a reader does, and returns true if it is the last. */
 bool ak_source_cut(ak_source *source, ak_batch *batch, uint64_t deadline);
 
 /* Whether the next cut could wait for a writer. */

@@ -1,7 +1,22 @@
 #include "convert/window.h"
 
+/* What was left out of records outside the window is no loss. */
+static void keep_losses_within(ak_batch *batch, uint64_t first, uint64_t end)
+{
+    ak_loss *losses = AK_ITEMS(batch->losses, ak_loss);
+    size_t kept = 0;
+    for (size_t i = 0; i < AK_ITEM_COUNT(batch->losses, ak_loss); i++) {
+        if (losses[i].good_before >= first && losses[i].good_before < end)
+            losses[kept++] = losses[i];
+    }
+    batch->losses.size = kept * sizeof *losses;
+}
+
 bool ak_window_apply(ak_window *window, ak_batch *batch, const ak_reading *reading)
 {
+    if (window->skip == 0 && window->take == UINT64_MAX)
+        return false;
+    uint64_t first = window->skip;
     size_t kept = 0;
     uint64_t passed = 0;
     bool damaged = false;
@@ -23,9 +38,10 @@ bool ak_window_apply(ak_window *window, ak_batch *batch, const ak_reading *readi
         passed += skip + take;
     }
     batch->runs.size = kept * sizeof(ak_run);
+    keep_losses_within(batch, first, window->take ? UINT64_MAX : passed);
     if (window->take == 0 || damaged)
         ak_batch_drop_rejects(batch, passed);
-    if (window->take == 0 && (passed || batch->preamble.schema))
+    if (window->take == 0 && (passed || batch->has_cut))
         batch->fault.error.status = AK_OK;
     return window->take == 0;
 }

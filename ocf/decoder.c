@@ -50,7 +50,9 @@ static bool plan_slices(ak_ocf_decoder *self, ak_batch *batch, const ak_run *run
         }
         next = (slice){next.size + (size_t)(after - in), next.count + 1};
         in = after;
-        if (next.size >= AK_BATCH_BYTES || next.count == SLICE_RECORDS || record == run->count) {
+        if (next.size >= AK_BATCH_BYTES || next.count == SLICE_RECORDS ||
+            ak_text_ahead(self->reading, run->schema, next.count) >= AK_PART_BYTES ||
+            record == run->count) {
             ak_buffer_append(&self->slices, &next, sizeof next);
             next = (slice){0};
         }
@@ -144,7 +146,8 @@ static bool add_block(ak_ocf_decoder *self, ak_batch *batch, const ak_block *blo
         ak_run_place_fault(batch, &run, 0);
         return false;
     }
-    if (run.size < LARGE_BYTES && run.count < LARGE_RECORDS)
+    if (run.size < LARGE_BYTES && run.count < LARGE_RECORDS &&
+        ak_text_ahead(self->reading, run.schema, run.count) < LARGE_BYTES)
         return add_run(self, batch, run);
     self->slices.size = self->next_slice = 0;
     self->large = run;

@@ -82,7 +82,7 @@ static ak_status read_bytes(ak_header *header, ak_input *input, const ak_limits 
     ak_buffer *bytes = &header->bytes;
     for (size_t size = FIRST_READ;;) {
         ak_status status = ak_input_gather(input, bytes, size, AK_NO_DEADLINE, error);
-        if (status == AK_IO_FAILED || status == AK_NO_MEMORY || status == AK_STOPPED)
+        if (status)
             return status;
         scanner scan = scan_header(header);
         if (header->meta.failed)
@@ -91,8 +91,6 @@ static ak_status read_bytes(ak_header *header, ak_input *input, const ak_limits 
             return ak_error_set(error, AK_BAD_DATA, "the header is damaged");
         if (!scan.wanted)
             return ak_input_unread(input, bytes, (size_t)(scan.in - bytes->bytes), error);
-        if (status)
-            return status;
         if (bytes->size + scan.wanted > limits->schema_bytes + FIRST_READ)
             return ak_refuse_schema_size(error, limits, "the header");
         if (ak_input_ended(input))

@@ -27,8 +27,8 @@ typedef struct cutting {
     ak_ocf_decoder *decoder;
     ak_error *error;
     uint64_t deadline;
-    ak_status read_status; /* held back until the blocks before it are taken */
-    size_t at;             /* the end of the last whole block */
+    ak_status read_status;
+    size_t at; /* the end of the last whole block */
     uint64_t records;
 } cutting;
 
@@ -40,7 +40,7 @@ static bool reach(cutting *cut, size_t size, size_t ahead)
             return false;
         cut->read_status =
             ak_input_gather(cut->input, cut->raw, size + ahead, cut->deadline, cut->error);
-        if (cut->raw->size < size && cut->input->stream->may_stall && ak_now_ms() >= cut->deadline)
+        if (cut->raw->size < size && ak_input_overdue(cut->input, cut->deadline))
             return false;
     }
     return true;
@@ -88,6 +88,8 @@ static ak_status take_block(cutting *cut, ak_block *block)
 static bool is_full(const cutting *cut)
 {
     size_t blocks = AK_ITEM_COUNT(cut->decoder->blocks, ak_block);
+    if (ak_text_ahead(cut->reading, cut->decoder->header->schema, cut->records) >= AK_PART_BYTES)
+        return true;
     if (cut->decoder->header->codec == &ak_codec_null || cut->reading->need == AK_NEED_COUNTS)
         return cut->at >= AK_BATCH_BYTES * 3 / 4;
     return cut->at >= AK_BATCH_BYTES / 3 ||

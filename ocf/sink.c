@@ -3,6 +3,7 @@
 #include "ocf/metadata.h"
 #include "ocf/regroup.h"
 #include "schema/writer.h"
+#include <avrokit/fingerprint.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -38,8 +39,6 @@ static void free_encoder(ak_encoder *encoder)
 
 static ak_status make_header(container_sink *self, const ak_preamble *input, ak_error *error)
 {
-    if (!self->schema)
-        self->schema = ak_schema_share(input->schema);
     if (ak_metadata_inherit(&self->metadata, input, error))
         return error->status;
     const ak_buffer *entries = &self->metadata.entries;
@@ -48,13 +47,31 @@ static ak_status make_header(container_sink *self, const ak_preamble *input, ak_
     return ak_buffer_status(&self->header, error);
 }
 
-static ak_status accept_schema(container_sink *self, const ak_schema *schema, ak_error *error)
+static ak_status refuse_second_schema(const container_sink *self, const ak_schema *schema,
+                                      ak_error *error)
 {
+    uint64_t first;
+    uint64_t second;
+    if (ak_schema_fingerprint(self->schema, &first, error) ||
+        ak_schema_fingerprint(schema, &second, error))
+        return error->status;
+    ak_error_prefix(error, "a container holds one schema, but after %s (%s) comes %s (%s): ",
+                    ak_describe(self->schema->root).text, ak_fingerprint_format(first).text,
+                    ak_describe(schema->root).text, ak_fingerprint_format(second).text);
+    return ak_error_append(error, "; --reader-schema makes them one, and --to soe keeps both");
+}
+
+static ak_status accept_run(container_sink *self, const ak_run *run, ak_error *error)
+{
+    const ak_schema *schema = run->schema;
+    if (run->tombstone)
+        return ak_error_set(
+            error, AK_BAD_DATA,
+            "a container cannot hold a tombstone; --skip-tombstones leaves them out");
     if (schema == self->schema || schema == self->last_accepted)
         return AK_OK;
-    if (ak_schema_check_alike(schema, self->schema, error))
-        return ak_error_prefix(error, "a container holds one schema, and this is another than "
-                                      "the output's: ");
+    if (ak_schema_check_alike(self->schema, schema, error))
+        return refuse_second_schema(self, schema, error);
     ak_schema_free(self->last_accepted);
     self->last_accepted = ak_schema_share(schema);
     return AK_OK;
@@ -78,20 +95,18 @@ static void regroup(ak_sink *sink, ak_batch *batch)
     if (!encoder)
         return;
     ak_error error;
-    ak_status status = AK_OK;
-    encoder->has_header = self->header.size == 0 && batch->preamble.schema;
-    if (encoder->has_header)
-        status = make_header(self, &batch->preamble, &error);
-    for (size_t i = 0; !status && i < ak_batch_run_count(batch); i++) {
-        if ((status = accept_schema(self, ak_batch_run(batch, i)->schema, &error)))
-            ak_batch_drop_from(batch, i);
+    if (!self->schema)
+        self->schema = ak_schema_share(ak_batch_run_count(batch) ? ak_batch_run(batch, 0)->schema
+                                                                 : batch->preamble.schema);
+    encoder->has_header = self->header.size == 0 && self->schema && batch->has_cut;
+    bool starved = encoder->has_header && make_header(self, &batch->preamble, &error);
+    for (size_t i = 0; i < ak_batch_run_count(batch); i++) {
+        if (accept_run(self, ak_batch_run(batch, i), &error))
+            ak_batch_fail_at(batch, i, &error);
     }
-    if (status)
-        ak_fault_set(&batch->fault, status, "%s", error.message);
-    else
-        note_lost_meta(self, batch);
+    note_lost_meta(self, batch);
     self->regrouper.limits = sink->limits;
-    if (status == AK_NO_MEMORY || !ak_regroup(&self->regrouper, batch, &encoder->groups)) {
+    if (starved || !ak_regroup(&self->regrouper, batch, &encoder->groups)) {
         ak_error_no_memory(&batch->fault.error);
         encoder->groups.list.size = 0;
         encoder->has_header = false;
@@ -125,6 +140,10 @@ static ak_status write_blocks(ak_sink *sink, const ak_batch *batch, ak_error *er
 static ak_status finish(ak_sink *sink, ak_status outcome, ak_error *error)
 {
     container_sink *self = (container_sink *)sink;
+    if (!outcome && !self->header_written)
+        return ak_error_set(
+            error, AK_BAD_DATA,
+            "the input is empty, so no message names a schema for the container; give one with -s");
     if (!outcome || !self->header_written || !ak_output_is_direct(sink->output))
         return AK_OK;
     /* The header's buffer is done with, and has room. */

@@ -1,12 +1,12 @@
 #include "schema/batch.h"
 
-enum { PART_BUFFERS = 7 };
+enum { PART_BUFFERS = 8 };
 
 static void list_part_buffers(ak_batch *batch, ak_buffer *list[PART_BUFFERS])
 {
     ak_buffer *buffers[PART_BUFFERS] = {
-        &batch->data,           &batch->runs,          &batch->marks, &batch->rejects,
-        &batch->rejected_bytes, &batch->reject_faults, &batch->out};
+        &batch->data,           &batch->runs,          &batch->marks,  &batch->rejects,
+        &batch->rejected_bytes, &batch->reject_faults, &batch->losses, &batch->out};
     memcpy((void *)list, (const void *)buffers, sizeof buffers);
 }
 
@@ -17,7 +17,7 @@ void ak_batch_reset(ak_batch *batch)
     for (size_t i = 0; i < PART_BUFFERS; i++)
         buffers[i]->size = 0;
     batch->progress = (ak_progress){0};
-    batch->tally = (ak_report){0};
+
     batch->rejects_header = (ak_view){0};
     batch->fault.error.status = AK_OK;
     batch->note.message[0] = '\0';
@@ -85,6 +85,14 @@ void ak_batch_drop_from(ak_batch *batch, size_t index)
     batch->runs.size = index * sizeof(ak_run);
 }
 
+void ak_batch_fail_at(ak_batch *batch, size_t index, const ak_error *error)
+{
+    batch->fault.error = *error;
+    ak_fault_unplace(&batch->fault);
+    ak_run_place_fault(batch, ak_batch_run(batch, index), 1);
+    ak_batch_drop_from(batch, index);
+}
+
 ak_walk ak_run_walk(ak_batch *batch, const ak_run *run, const ak_limits *limits, ak_checks checks)
 {
     const uint8_t *end = ak_run_view(run).bytes + run->size;
@@ -104,10 +112,10 @@ bool ak_run_check_end(ak_batch *batch, const ak_run *run, const uint8_t *in)
     if (left == 0)
         return true;
     ak_fault_set(&batch->fault, AK_BAD_DATA,
-                 "%zu of the %s's %zu bytes are left after its last record, so it is damaged or "
+                 "%zu of the %s's %zu bytes are left over after its %srecord, so it is damaged or "
                  "has another schema",
-                 left, run->unit, run->size);
-    ak_run_place_fault(batch, run, 0);
+                 left, run->unit, run->size, run->count == 1 ? "" : "last ");
+    ak_run_place_fault(batch, run, run->count == 1);
     return false;
 }
 

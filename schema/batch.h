@@ -14,11 +14,13 @@ typedef struct ak_mark {
 
 /* Records of one schema, back to back. A run comes out whole or not at all. */
 typedef struct ak_run {
-    const ak_schema *schema;
-    const ak_buffer *home; /* NULL if the records were only counted */
+    const ak_schema *schema; /* NULL for a tombstone, or a message that was not looked into */
+    const ak_buffer *home;   /* NULL if the records were only counted */
     size_t start;
     size_t size;
     uint64_t count;
+    bool tombstone;
+    uint8_t prefix_size; /* of the envelope that a message came in, which lies just before it */
     /* Marked records are known to be valid, and have `count` marks in the batch. */
     bool marked;
     size_t first_mark;
@@ -33,6 +35,14 @@ typedef struct ak_reject {
     size_t end;           /* in `rejected_bytes` */
     uint64_t good_before; /* good records of the batch that came before it */
 } ak_reject;
+
+/* What the user allowed to be left out of a record, or before it. */
+typedef struct ak_loss {
+    uint64_t good_before;
+    uint64_t dropped_fields;
+    uint64_t replaced_sequences;
+    uint64_t tombstones;
+} ak_loss;
 
 /* How many rejects are explained, since a million alike tell no more than ten. */
 enum { AK_EXPLAINED_REJECTS = 10 };
@@ -57,9 +67,10 @@ struct ak_batch {
     /* Set when it is cut from the input. */
     const char *input_name;
     bool starts_input;
-    ak_preamble preamble; /* the decoder keeps it alive; no schema if nothing was read */
+    bool has_cut;         /* otherwise there is nothing to decode */
+    ak_preamble preamble; /* the decoder keeps it alive */
     ak_buffer raw;
-    ak_fault cut_fault; /* what ended the input, after all of `raw` */
+    ak_fault cut_fault; /* what ended the input; its records count from the end of `raw` */
     ak_decoder *decoder;
 
     /* Set when it is decoded, once for each part. */
@@ -67,7 +78,7 @@ struct ak_batch {
     ak_buffer runs;
     ak_buffer marks;
     ak_progress progress;
-    ak_report tally;
+    ak_buffer losses;
     ak_buffer rejects;
     ak_buffer rejected_bytes;
     ak_buffer reject_faults;
@@ -107,11 +118,34 @@ AK_INLINE const ak_mark *ak_run_marks(const ak_batch *batch, const ak_run *run)
 
 /* Adds a run that follows what the batch has seen. One without records is left out. */
 void ak_batch_add_run(ak_batch *batch, ak_run run);
+
+/* The same in two steps, for runs as small as a message: room to fill in, and then keeping it. */
+AK_INLINE ak_run *ak_batch_next_run(ak_batch *batch)
+{
+    return ak_buffer_reserve(&batch->runs, sizeof(ak_run))
+               ? (ak_run *)(void *)ak_buffer_end(&batch->runs)
+               : NULL;
+}
+
+AK_INLINE void ak_batch_keep_next_run(ak_batch *batch)
+{
+    batch->progress.records += ((ak_run *)(void *)ak_buffer_end(&batch->runs))->count;
+    batch->runs.size += sizeof(ak_run);
+}
+
+AK_INLINE void ak_batch_add_loss(ak_batch *batch, ak_loss loss)
+{
+    if (loss.dropped_fields || loss.replaced_sequences || loss.tombstones)
+        ak_buffer_append(&batch->losses, &loss, sizeof loss);
+}
+
 /* Notes a reject, whose bytes the caller has just appended, with the batch's fault as its cause.
  * That fault is then cleared. */
 void ak_batch_add_reject(ak_batch *batch, uint64_t good_before);
 /* Ends the batch at the run with this index, dropping it and the rejects after it. */
 void ak_batch_drop_from(ak_batch *batch, size_t index);
+/* The same, with the error as the fault of that run's first record. */
+void ak_batch_fail_at(ak_batch *batch, size_t index, const ak_error *error);
 /* Drops the rejects that follow the first `good` records. */
 void ak_batch_drop_rejects(ak_batch *batch, uint64_t good);
 /* Sets the fault if any of the batch's buffers could not grow, and then drops every run. */

@@ -17,6 +17,32 @@ static bool differ(comparison *self, const char *what, const char *a, const char
     return false;
 }
 
+static bool carries_meaning(const char *attribute)
+{
+    return strncmp(attribute, "proto.", strlen("proto.")) == 0 ||
+           strcmp(attribute, AK_ORIGINAL_KEY) == 0;
+}
+
+static const char *attribute_not_in(const json_t *json, const json_t *other)
+{
+    json_t *object = (json_t *)json;
+    for (void *it = json_object_iter(object); it; it = json_object_iter_next(object, it)) {
+        const char *key = json_object_iter_key(it);
+        if (carries_meaning(key) &&
+            !json_equal(json_object_iter_value(it), json_object_get(other, key)))
+            return key;
+    }
+    return NULL;
+}
+
+static bool compare_attributes(comparison *self, const json_t *a, const json_t *b)
+{
+    const char *key = attribute_not_in(a, b);
+    if (!key && !(key = attribute_not_in(b, a)))
+        return true;
+    return !ak_fault_set(&self->fault, AK_BAD_DATA, "the attribute \"%s\" differs", key);
+}
+
 static bool compare_heads(comparison *self, const ak_type *a, const ak_type *b)
 {
     const char *what = NULL;
@@ -31,8 +57,9 @@ static bool compare_heads(comparison *self, const ak_type *a, const ak_type *b)
         what = "the size";
     if (what)
         return differ(self, what, ak_describe(a).text, ak_describe(b).text);
-    return ak_view_equal(a->name, b->name) ||
-           differ(self, "the name", ak_excerpt_of(a->name).text, ak_excerpt_of(b->name).text);
+    if (!ak_view_equal(a->name, b->name))
+        return differ(self, "the name", ak_excerpt_of(a->name).text, ak_excerpt_of(b->name).text);
+    return self->seen[a->index] || compare_attributes(self, a->json, b->json);
 }
 
 static ak_view member_name(const ak_type *type, size_t position)
@@ -48,7 +75,9 @@ static bool compare_members(comparison *self, const ak_type *a, const ak_type *b
             (i >= ak_min(a->count, b->count) || !ak_view_equal(name, member_name(b, i))))
             return differ(self, a->kind == AK_ENUM ? "a symbol" : "a field",
                           ak_excerpt_of(name).text, ak_excerpt_of(member_name(b, i)).text);
-        if (a->kind != AK_ENUM && !compare(self, a->members[i].type, b->members[i].type)) {
+        if (a->kind != AK_ENUM &&
+            !(compare_attributes(self, a->members[i].json, b->members[i].json) &&
+              compare(self, a->members[i].type, b->members[i].type))) {
             if (a->kind == AK_RECORD)
                 ak_fault_in_field(&self->fault, name);
             return false;

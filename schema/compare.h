@@ -1,5 +1,5 @@
-/* Whether two types mean the same: alike in structure, names and logical types. Docs, defaults
- * and aliases do not count. */
+/* Whether two types mean the same: alike in structure, names, logical types, and the attributes
+ * that record a Protobuf origin or an original key. Docs, defaults and aliases do not count. */
 #ifndef AK_SCHEMA_COMPARE_H
 #define AK_SCHEMA_COMPARE_H
 

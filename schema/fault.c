@@ -62,8 +62,7 @@ ak_status ak_fault_report(const ak_fault *fault, const char *input_name, const a
                           ak_error *error)
 {
     ak_status status = fault->error.status;
-    /* These name their file themselves, or have none. */
-    if (status != AK_BAD_DATA && status != AK_OVER_LIMIT) {
+    if (!ak_status_blames_data(status)) {
         *error = fault->error;
         return status;
     }

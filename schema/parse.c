@@ -5,8 +5,14 @@
 #include "schema/document.h"
 #include "schema/fault.h"
 #include "schema/logical.h"
-#include <ctype.h>
+
+#include "schema/emit.h"
+#include "schema/imports.h"
+#include "schema/name.h"
 #include <stdlib.h>
+
+/* No deeper chain of records could be written out as JSON that parses. */
+enum { DEEPEST_IMPORT = JSON_PARSER_MAX_DEPTH / 3 };
 
 typedef struct parser {
     ak_schema *schema;
@@ -15,10 +21,14 @@ typedef struct parser {
     json_t *declared; /* full name to index */
     ak_buffer full_name;
     ak_fault fault;
+    ak_imports *imports;
+    size_t import_depth;
+    bool imported;
 } parser;
 
 /* Each of these returns NULL or false once `fault` is set. */
 static ak_type *parse_type(parser *self, const json_t *json, ak_view space);
+static ak_type *parse_object(parser *self, const json_t *json, ak_view space);
 
 static void *AK_PRINTF(2) fail(parser *self, const char *format, ...)
 {
@@ -69,18 +79,9 @@ static bool find_primitive(ak_view name, ak_kind *kind)
     return false;
 }
 
-/* Bytes past ASCII pass for letters, since Java and IDL allow any Unicode letter. */
 static bool check_name(parser *self, const char *what, ak_view name, bool dotted)
 {
-    bool starting = true;
-    bool valid = true;
-    for (size_t i = 0; valid && i < name.size; i++) {
-        uint8_t byte = name.bytes[i];
-        bool letter = byte >= 0x80 || byte == '_' || isalpha(byte);
-        valid = letter || (!starting && (isdigit(byte) || (dotted && byte == '.')));
-        starting = byte == '.';
-    }
-    if (!self->strict || (valid && !starting))
+    if (!self->strict || ak_name_is_valid(name, dotted))
         return true;
     return fail(self,
                 "\"%s\" is not a valid %s: a name has letters, digits and underscores, and does "
@@ -88,8 +89,14 @@ static bool check_name(parser *self, const char *what, ak_view name, bool dotted
                 ak_excerpt_of(name).text, what);
 }
 
-static bool check_aliases(parser *self, const json_t *json)
+/* Other implementations refuse a file whose schema has these wrong. */
+static bool check_attributes(parser *self, const json_t *json, bool of_field)
 {
+    ak_view order = ak_view_of_json(json_object_get(json, "order"));
+    if (self->strict && of_field && json_object_get(json, "order") &&
+        !ak_view_is(order, "ascending") && !ak_view_is(order, "descending") &&
+        !ak_view_is(order, "ignore"))
+        return fail(self, "\"order\" is ascending, descending or ignore");
     const json_t *aliases = json_object_get(json, "aliases");
     bool valid = !aliases || json_is_array(aliases);
     for (size_t i = 0; i < json_array_size(aliases); i++)
@@ -114,16 +121,21 @@ static ak_view qualify(parser *self, ak_view name, ak_view space)
     return ak_buffer_view(&self->full_name);
 }
 
-static ak_view space_of(ak_view full_name)
-{
-    const uint8_t *dot = memrchr(full_name.bytes, '.', full_name.size);
-    return ak_view_between(full_name.bytes, dot ? dot : full_name.bytes);
-}
-
 static ak_type *find_declared(const parser *self, ak_view full_name)
 {
     const json_t *index = json_object_getn(self->declared, ak_name_text(full_name), full_name.size);
     return index ? ak_schema_type(self->schema, (size_t)json_integer_value(index)) : NULL;
+}
+
+static ak_type *parse_import(parser *self, const json_t *declaration)
+{
+    if (self->import_depth == DEEPEST_IMPORT)
+        return fail(self, "references pass the fixed limit of %d levels", DEEPEST_IMPORT);
+    self->imported = true;
+    self->import_depth++;
+    ak_type *type = parse_object(self, declaration, ak_view_of(""));
+    self->import_depth--;
+    return type;
 }
 
 static ak_type *parse_name(parser *self, ak_view name, const json_t *json, ak_view space)
@@ -145,6 +157,10 @@ static ak_type *parse_name(parser *self, ak_view name, const json_t *json, ak_vi
     if (complex)
         return fail(self, "\"%s\" needs an object of its own: \"type\": {\"type\": \"%s\", ...}",
                     ak_name_text(name), ak_name_text(name));
+    const json_t *import =
+        self->imports ? ak_imports_find(self->imports, qualify(self, name, space)) : NULL;
+    if (import || (self->imports && (import = ak_imports_find(self->imports, name))))
+        return parse_import(self, import);
     return fail(self, "\"%s\" is neither an Avro type nor a name declared earlier",
                 ak_excerpt_of(name).text);
 }
@@ -179,8 +195,8 @@ static bool parse_field(parser *self, ak_type *record, const json_t *json)
                     ak_describe(record).text);
     if (!check_name(self, "field name", field.name, false))
         return false;
-    if (check_aliases(self, json))
-        field.type = parse_type(self, json_object_get(json, "type"), space_of(record->name));
+    if (check_attributes(self, json, true))
+        field.type = parse_type(self, json_object_get(json, "type"), ak_namespace_of(record->name));
     if (!field.type)
         ak_fault_in_field(&self->fault, field.name);
     return field.type && add_member(self, record, field, false);
@@ -192,6 +208,9 @@ static bool measure_record(parser *self, ak_type *record)
     for (size_t i = 0; i < record->count; i++) {
         const ak_type *type = record->members[i].type;
         least = ak_min(least + type->least_bytes, AK_MOST_BYTES);
+        record->least_text =
+            ak_min(record->least_text + record->members[i].name.size + 8 + type->least_text,
+                   AK_MOST_BYTES);
         record->empty_depth = ak_max(record->empty_depth, type->empty_depth);
         record->empty_values += type->least_bytes ? 0 : type->empty_values;
     }
@@ -253,7 +272,8 @@ static bool name_type(parser *self, ak_type *type, ak_view space)
     ak_kind kind;
     if (self->strict && find_primitive(type->name, &kind))
         return fail(self, "the name \"%s\" belongs to a primitive type", ak_kind_name(kind));
-    return check_name(self, "type name", type->name, true) && check_aliases(self, type->json);
+    return check_name(self, "type name", type->name, true) &&
+           check_attributes(self, type->json, false);
 }
 
 static ak_type *parse_named(parser *self, ak_kind kind, const json_t *json, ak_view space)
@@ -263,7 +283,7 @@ static ak_type *parse_named(parser *self, ak_kind kind, const json_t *json, ak_v
         return NULL;
     ak_view name = type->name;
     ak_type *earlier = find_declared(self, name);
-    if (earlier && self->strict)
+    if (earlier && self->strict && !self->imported)
         return fail(self, "%s is declared twice; the second time, write just its name",
                     ak_excerpt_of(name).text);
     if (!earlier && name.size &&
@@ -300,8 +320,18 @@ static ak_type *parse_union(parser *self, const json_t *json, ak_view space)
         const ak_type *branch = parse_type(self, json_array_get(json, i), space);
         if (branch && branch->kind == AK_UNION)
             return fail(self, "a union cannot directly hold another union");
-        if (!branch || !add_member(self, type, (ak_member){.name = branch->name, .type = branch},
-                                   !self->strict))
+        if (!branch)
+            return NULL;
+        /* Some writers repeat a kind, as in two arrays. Each branch still needs its own tag. */
+        ak_view tag = branch->name;
+        if (!self->strict && ak_names_find(&type->positions, tag) != AK_NOT_FOUND) {
+            const char *numbered =
+                ak_arena_printf(&self->schema->arena, "%s#%zu", ak_name_text(tag), i + 1);
+            if (!numbered)
+                return no_memory(self);
+            tag = ak_view_of(numbered);
+        }
+        if (!add_member(self, type, (ak_member){.name = tag, .type = branch}, false))
             return NULL;
     }
     return type;
@@ -342,10 +372,13 @@ static ak_type *parse_type(parser *self, const json_t *json, ak_view space)
     return type;
 }
 
-static ak_status build_types(ak_schema *schema, const ak_limits *limits, ak_error *error)
+static ak_status build_types(ak_schema *schema, ak_imports *imports, const ak_limits *limits,
+                             bool *imported, ak_error *error)
 {
-    parser self = {schema, limits, schema->strictness == AK_STRICT, .declared = json_object()};
+    parser self = {schema, limits, schema->strictness == AK_STRICT, .declared = json_object(),
+                   .imports = imports};
     schema->root = self.declared ? parse_type(&self, schema->json, ak_view_of("")) : NULL;
+    *imported = self.imported;
     bool starved = !self.declared || self.full_name.failed;
     json_decref(self.declared);
     ak_buffer_clear(&self.full_name);
@@ -357,8 +390,8 @@ static ak_status build_types(ak_schema *schema, const ak_limits *limits, ak_erro
     return status == AK_BAD_DATA ? ak_error_prefix(error, "invalid schema: ") : status;
 }
 
-ak_status ak_schema_parse(ak_view text, ak_strictness strictness, const ak_limits *limits,
-                          ak_schema **schema, ak_error *error)
+ak_status ak_schema_parse_with(ak_view text, ak_strictness strictness, ak_imports *imports,
+                               const ak_limits *limits, ak_schema **schema, ak_error *error)
 {
     ak_limits bounds = ak_limits_complete(limits);
     if (text.size > bounds.schema_bytes)
@@ -374,11 +407,20 @@ ak_status ak_schema_parse(ak_view text, ak_strictness strictness, const ak_limit
     if (!status && !(made->text = ak_arena_copy(&made->arena, ak_buffer_view(&compact))).bytes)
         status = ak_error_no_memory(error);
     ak_buffer_clear(&compact);
+    bool imported = false;
     if (!status)
-        status = build_types(made, &bounds, error);
-    if (status)
+        status = build_types(made, imports, &bounds, &imported, error);
+    if (!status && imported)
+        status = ak_schema_of_type(made, made->root, &bounds, schema, error);
+    if (status || imported)
         ak_schema_free(made);
     else
         *schema = made;
     return status;
+}
+
+ak_status ak_schema_parse(ak_view text, ak_strictness strictness, const ak_limits *limits,
+                          ak_schema **schema, ak_error *error)
+{
+    return ak_schema_parse_with(text, strictness, NULL, limits, schema, error);
 }

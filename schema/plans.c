@@ -20,8 +20,9 @@ static struct ak_plan_slot *find(const ak_plans *plans, const ak_schema *schema)
 void *ak_plans_get(ak_plans *plans, const ak_schema *schema, ak_plan_compiler *compile,
                    const void *options)
 {
-    if (plans->slots && find(plans, schema)->schema)
-        return find(plans, schema)->plan;
+    const struct ak_plan_slot *slot = plans->slots ? find(plans, schema) : NULL;
+    if (slot && slot->schema)
+        return slot->plan;
     if (plans->count == MOST_PLANS || plans->schema_bytes > MOST_SCHEMA_BYTES)
         ak_plans_clear(plans);
     if (!plans->slots &&

@@ -8,17 +8,19 @@
 
 /* What a sink needs of its records. */
 typedef enum ak_need {
-    AK_NEED_COUNTS, /* only how many there are */
-    AK_NEED_BYTES,  /* their bytes, which it checks as it converts them */
-    AK_NEED_MARKS,  /* checked and marked */
+    AK_NEED_COUNTS,       /* only how many there are */
+    AK_NEED_FINGERPRINTS, /* or else their schemas */
+    AK_NEED_BYTES,        /* their bytes, which it checks as it converts them */
+    AK_NEED_MARKS,        /* checked and marked */
 } ak_need;
 
 /* How a run reads. It outlives every reader and decoder. */
 typedef struct ak_reading {
-    ak_source_options options; /* with every limit filled in */
+    ak_source_options options; /* with every limit filled in, and a resolver */
     ak_need need;
     ak_checks checks;
     bool keeps_rejects;
+    bool takes_opaque;
 } ak_reading;
 
 enum {
@@ -27,6 +29,15 @@ enum {
     /* A decoder that has made this much stops, and gives the rest as another part. */
     AK_PART_BYTES = 1 << 20,
 };
+
+/* How much text that many records are sure to make, where the sink makes text. Wide records that
+ * are mostly null can make fifty times their size, so their bytes alone do not bound a batch. */
+AK_INLINE uint64_t ak_text_ahead(const ak_reading *reading, const ak_schema *schema, uint64_t count)
+{
+    return reading->need == AK_NEED_BYTES && schema
+               ? ak_min(count, UINT32_MAX) * schema->root->least_text
+               : 0;
+}
 
 typedef struct ak_reader ak_reader;
 struct ak_reader {

@@ -34,6 +34,9 @@ typedef enum ak_logical {
     AK_TEMPORAL, /* a date, time or timestamp, as `clock` says */
 } ak_logical;
 
+/* The attribute of a field whose key in text is no valid Avro name. */
+#define AK_ORIGINAL_KEY "avrokit.key"
+
 typedef struct ak_type ak_type;
 
 /* A field of a record, a branch of a union (named by its tag), or a symbol of an enum. */
@@ -57,6 +60,8 @@ struct ak_type {
     uint64_t least_bytes;
     uint64_t empty_depth;
     uint64_t empty_values;
+    /* About how much text a value makes however few its bytes: the names of its fields. */
+    uint64_t least_text;
 
     ak_view name;             /* the full name, or else the kind's: the type's tag in a union */
     const char *logical_name; /* NULL if plain */
@@ -104,6 +109,12 @@ AK_INLINE const char *ak_name_text(ak_view name)
 AK_INLINE ak_view ak_view_of_json(const json_t *string)
 {
     return (ak_view){(const uint8_t *)json_string_value(string), json_string_length(string)};
+}
+
+AK_INLINE ak_view ak_namespace_of(ak_view full_name)
+{
+    const uint8_t *dot = memrchr(full_name.bytes, '.', full_name.size);
+    return ak_view_between(full_name.bytes, dot ? dot : full_name.bytes);
 }
 
 /* The position of a union's null branch, or AK_NOT_FOUND. */

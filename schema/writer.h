@@ -17,6 +17,7 @@ struct ak_sink {
 
     ak_need need;
     ak_checks checks;
+    bool takes_opaque; /* raw messages that have no schema */
     ak_output *output;
     const ak_limits *limits; /* set when the run starts */
 };

@@ -75,14 +75,3 @@ void AK_VARIANT(ak_json_scan_on)(ak_json_scan *scan, ak_view text, int64_t recor
             depth += closes - (byte == '{' || byte == '[');
     }
 }
-
-uint64_t AK_VARIANT(ak_count_lines)(ak_view padded_text)
-{
-    uint64_t count = 0;
-    size_t at = 0;
-    for (; padded_text.size - at > AK_VECTOR_BYTES; at += AK_VECTOR_BYTES)
-        count += (uint64_t)__builtin_popcount(
-            ak_vector_equal(ak_vector_load(padded_text.bytes + at), '\n'));
-    uint32_t last = ak_vector_equal(ak_vector_load(padded_text.bytes + at), '\n');
-    return count + (uint64_t)__builtin_popcount(last & ak_first_bits(padded_text.size - at));
-}

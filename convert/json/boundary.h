@@ -21,7 +21,4 @@ typedef struct ak_json_scan {
 typedef void ak_json_scanner(ak_json_scan *scan, ak_view text, int64_t record_depth);
 AK_DECLARE_VARIANTS(ak_json_scanner, ak_json_scan_on);
 
-typedef uint64_t ak_line_counter(ak_view padded_text);
-AK_DECLARE_VARIANTS(ak_line_counter, ak_count_lines);
-
 #endif

@@ -1,8 +1,9 @@
 #include "convert/json/decoder.h"
 
 #include "base/limits.h"
+#include "base/lines.h"
 #include "base/utf8.h"
-#include "convert/json/boundary.h"
+#include "convert/json/extent.h"
 #include "convert/json/parser.h"
 #include <stdlib.h>
 
@@ -15,7 +16,7 @@ typedef struct json_decoder {
     ak_json_chunk chunk;
     const uint8_t *in; /* NULL before the chunk's first part */
     ak_json_place place;
-    ak_buffer repaired;
+
 } json_decoder;
 
 static ak_progress measure(const uint8_t *begin, const uint8_t *end)
@@ -103,49 +104,31 @@ static bool take_record(json_decoder *self, ak_batch *batch)
     size_t size = (size_t)(end.out - ak_buffer_end(data));
     if (AK_UNLIKELY(size > parser->limits->block_bytes))
         return refuse_size(self).in;
+    ak_batch_add_loss(batch, (ak_loss){AK_ITEM_COUNT(batch->marks, ak_mark),
+                                       parser->counts.dropped_fields, parser->counts.replaced, 0});
     ak_mark mark = {(uint32_t)size, (uint32_t)parser->counts.empty_items};
     ak_buffer_append(&batch->marks, &mark, sizeof mark);
     data->size += size;
     batch->progress.records++;
-    batch->tally.dropped_fields += parser->counts.dropped_fields;
-    batch->tally.replaced_sequences += parser->counts.replaced;
     self->in = end.in;
     return true;
-}
-
-/* A malformed record runs to the next line that could start one: indented no deeper than it was,
- * and not opening with what continues a value. */
-static const uint8_t *end_of_malformed(const json_decoder *self, const ak_batch *batch)
-{
-    const uint8_t *line = self->in;
-    while (line > batch->raw.bytes && (line[-1] == ' ' || line[-1] == '\t'))
-        line--;
-    size_t indent = line == batch->raw.bytes || line[-1] == '\n' ? (size_t)(self->in - line) : 0;
-    const uint8_t *end = self->parser.end;
-    for (line = self->in; (line = memchr(line, '\n', (size_t)(end - line)));) {
-        size_t spaces = strspn((const char *)++line, " \t");
-        if (spaces <= indent && !strchr(",:]}\r\n", line[spaces]))
-            break;
-    }
-    for (line = line ? line : end; ak_json_is_space(line[-1]);)
-        line--;
-    return line;
 }
 
 /* Returns false where the failure must end the run: inside a big array, nothing tells where a
  * malformed item stops. */
 static bool reject_record(json_decoder *self, ak_batch *batch)
 {
-    ak_status status = batch->fault.error.status;
     if (!self->reading->keeps_rejects || self->chunk.cut_short ||
-        (status != AK_BAD_DATA && status != AK_OVER_LIMIT))
+        !ak_status_blames_data(batch->fault.error.status))
         return false;
     ak_json_stop stop;
-    const uint8_t *end = ak_json_skip_value(self->in, 2 * self->parser.most_depth, &stop);
-    if (!end && self->place != AK_JSON_SEQUENCE)
-        return false;
+    const uint8_t *end = self->place == AK_JSON_SEQUENCE
+                             ? ak_json_extent_of(ak_buffer_view(&batch->raw), self->in,
+                                                 self->plan->type, self->parser.limits)
+                                   .end
+                             : ak_json_skip_value(self->in, 2 * self->parser.most_depth, &stop);
     if (!end)
-        end = end_of_malformed(self, batch);
+        return false;
     if (AK_ITEM_COUNT(batch->rejects, ak_reject) < AK_EXPLAINED_REJECTS)
         place_fault(self, batch, true);
     ak_buffer_append(&batch->rejected_bytes, self->in, (size_t)(end - self->in));
@@ -194,13 +177,6 @@ static bool start_chunk(json_decoder *self, ak_batch *batch)
         return false;
     if (!ak_buffer_reserve(raw, 0))
         return false;
-    if (self->reading->options.style.replace_invalid && !ak_utf8_valid(ak_buffer_view(raw))) {
-        self->repaired.size = 0;
-        batch->tally.replaced_sequences += ak_utf8_repair(&self->repaired, ak_buffer_view(raw));
-        if (self->repaired.failed)
-            return false;
-        ak_buffer_swap(raw, &self->repaired);
-    }
     memset(ak_buffer_end(raw), 0, AK_PADDING);
     self->in = raw->bytes;
     self->place = self->chunk.start;
@@ -240,7 +216,7 @@ static void free_decoder(ak_decoder *decoder)
     ak_buffer_clear(&self->parser.keys);
     ak_buffer_clear(&self->parser.key_table);
     free(self->parser.choices);
-    ak_buffer_clear(&self->repaired);
+    ak_buffer_clear(&self->parser.repaired);
     free(self);
 }
 

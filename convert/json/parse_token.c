@@ -17,6 +17,20 @@ const uint8_t *ak_parse_key(ak_parser *parser, ak_cursor at, ak_view *key)
                       : ak_parse_fail_expecting(parser, in, "\":\"").in;
 }
 
+ak_cursor ak_parse_invalid_string(ak_parser *parser, ak_cursor start, ak_cursor end)
+{
+    if (!parser->options.dialect.style.replace_invalid)
+        return ak_parse_fail_encoding(parser, ak_view_between(start.in, end.in - 1));
+    ak_buffer *text = &parser->repaired;
+    text->size = 0;
+    parser->counts.replaced += ak_utf8_repair(text, ak_view_between(start.out, end.out));
+    if (text->failed)
+        return ak_parse_fail_memory(parser);
+    if (!ak_parser_has_room(parser, (ak_cursor){end.in, start.out}, text->size))
+        return ak_parse_fail_room(parser);
+    return (ak_cursor){end.in, ak_put_bytes(start.out, text->bytes, text->size)};
+}
+
 static bool scan_number(ak_view word, ak_numeral *number)
 {
     return ak_numeral_scan(word, number) && number->text.size == word.size;

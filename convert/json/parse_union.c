@@ -26,15 +26,38 @@ typedef struct value {
     const uint8_t *tagged; /* that key's value */
 } value;
 
-/* A key is a tag only as it is printed, with no escapes that it does not need. */
+/* The key after the brace or comma at `in`, as it is written. Returns its value, or NULL. */
+static const uint8_t *next_key(const uint8_t *in, ak_view *key)
+{
+    const uint8_t *quote = ak_json_skip_space(in + 1);
+    const uint8_t *after = *quote == '"' ? ak_json_skip_string(quote) : NULL;
+    if (!after)
+        return NULL;
+    *key = ak_view_between(quote + 1, after - 1);
+    after = ak_json_skip_space(after);
+    return *after == ':' ? ak_json_skip_space(after + 1) : NULL;
+}
+
+/* Python escapes all that is not ASCII, so a tag may need decoding. */
 static uint32_t find_tag(const ak_parse_node *node, const uint8_t *in, const uint8_t **tagged)
 {
-    const uint8_t *key = *in == '{' ? ak_json_skip_space(in + 1) : NULL;
-    const uint8_t *after = key && *key == '"' ? ak_json_skip_string(key) : NULL;
-    if (!after || *(*tagged = ak_json_skip_space(after)) != ':')
+    ak_view key;
+    if (*in != '{' || !(*tagged = next_key(in, &key)))
         return AK_NOT_FOUND;
-    *tagged = ak_json_skip_space(*tagged + 1);
-    return ak_names_find(&node->type->positions, ak_view_between(key + 1, after - 1));
+    uint32_t tag = ak_names_find(&node->type->positions, key);
+    uint8_t plain[1024 + 8];
+    if (tag != AK_NOT_FOUND || key.size > 1024 || !memchr(key.bytes, '\\', key.size))
+        return tag;
+    uint8_t *out = plain;
+    uint64_t replaced = 0;
+    for (in = key.bytes; in < key.bytes + key.size;) {
+        if (*in == '\\')
+            in = ak_json_unescape(in + 1, &out, &replaced);
+        else
+            *out++ = *in++;
+    }
+    memset(out, 0, 8);
+    return ak_names_find(&node->type->positions, ak_view_between(plain, out));
 }
 
 static ak_cursor parse_branch(ak_parser *parser, const value *it, uint32_t branch,
@@ -94,6 +117,51 @@ static bool real_holds(ak_form form, const uint8_t *in, bool at_best)
             (!at_best && ak_numeral_last_place(&number) < 0));
 }
 
+static uint32_t sole_branch_of_kind(const value *it)
+{
+    uint32_t first = it->node->shape.owner[it->kind];
+    for (size_t i = (size_t)first + 1; i < it->node->type->count; i++) {
+        if (ak_json_kind_of(it->node->branches[i]->form) == it->kind)
+            return AK_NOT_FOUND;
+    }
+    return first;
+}
+
+static bool record_knows(const value *it, size_t branch, ak_view key)
+{
+    const ak_type *type = it->node->branches[branch]->type;
+    return type->kind == AK_RECORD && ak_names_find(&type->positions, key) != AK_NOT_FOUND;
+}
+
+/* Dropping keys must not turn one branch's object into another's. So a record may drop only keys
+ * that no branch knows, and must know one of them if there is a choice. */
+static bool may_drop_keys(const ak_parser *parser, const value *it, uint32_t branch)
+{
+    bool claimed = sole_branch_of_kind(it) == branch;
+    ak_json_stop stop;
+    for (const uint8_t *in = it->at.in;
+         in && (in == it->at.in || *(in = ak_json_skip_space(in)) == ',');) {
+        ak_view key;
+        if (!(in = next_key(in, &key)))
+            break;
+        bool known = record_knows(it, branch, key);
+        for (size_t other = 0; !known && other < it->node->type->count; other++) {
+            if (record_knows(it, other, key))
+                return false;
+        }
+        claimed |= known;
+        in = ak_json_skip_value(in, parser->most_depth, &stop);
+    }
+    return claimed;
+}
+
+static bool is_negative_zero(const uint8_t *in)
+{
+    ak_numeral number;
+    return ak_numeral_scan(ak_json_word_at(in), &number) && number.negative &&
+           number.significant == 0;
+}
+
 static bool branch_fits(ak_parser *parser, const value *it, uint32_t branch, bool at_best)
 {
     ak_form form = it->node->branches[branch]->form;
@@ -102,6 +170,10 @@ static bool branch_fits(ak_parser *parser, const value *it, uint32_t branch, boo
         return false;
     if (it->kind == AK_JSON_NUMBER && (form == AK_FORM_FLOAT || form == AK_FORM_DOUBLE) &&
         !real_holds(form, it->at.in, at_best))
+        return false;
+    if (form == AK_FORM_RECORD && !at_best && !may_drop_keys(parser, it, branch))
+        return false;
+    if (at_best && (form == AK_FORM_INT || form == AK_FORM_LONG) && is_negative_zero(it->at.in))
         return false;
     return !gave_up(parser) && fits(parser, it, false, branch);
 }
@@ -173,22 +245,16 @@ static bool remember(ak_parser *parser, const ak_choice *choice)
     return true;
 }
 
-static uint32_t sole_branch_of_kind(const value *it)
-{
-    uint32_t first = it->node->shape.owner[it->kind];
-    for (size_t i = (size_t)first + 1; i < it->node->type->count; i++) {
-        if (ak_json_kind_of(it->node->branches[i]->form) == it->kind)
-            return AK_NOT_FOUND;
-    }
-    return first;
-}
-
 /* Where just one reading was plausible, its own failure says the most. */
 static ak_cursor explain_no_fit(ak_parser *parser, const value *it)
 {
     uint32_t sole = sole_branch_of_kind(it);
     if (!parser->trials && it->tag != AK_NOT_FOUND)
         return parse_by_tag(parser, it);
+    ak_json_stop stop;
+    if (!parser->trials && !ak_json_skip_value(it->at.in, parser->most_depth, &stop) &&
+        !stop.too_deep)
+        return ak_parse_fail_expecting(parser, stop.at, "valid JSON");
     if (!parser->trials && sole != AK_NOT_FOUND && it->kind != AK_JSON_NUMBER)
         return parse_branch(parser, it, sole, it->at.in);
     ak_parse_fail_type(parser, it->at.in, it->node->type);

@@ -47,6 +47,7 @@ struct ak_parser {
     ak_buffer spans; /* for the fields of records whose keys are out of order */
     ak_buffer keys;  /* of the maps under way */
     ak_buffer key_table;
+    ak_buffer repaired;
     /* For choosing a union's branch by trial. */
     uint64_t trials;
     struct ak_choice *choices;
@@ -87,6 +88,8 @@ ak_cursor ak_parse_failed_in_item(ak_parser *parser, uint64_t index);
 /* Reads a key and its colon, after any space, and returns the start of the value or NULL. The key
  * may lie in the room after `at.out`, where it lasts until that is written to. */
 const uint8_t *ak_parse_key(ak_parser *parser, ak_cursor at, ak_view *key);
+/* For a string that is not UTF-8, read from `start` to `end`: fails, or replaces what is wrong. */
+ak_cursor ak_parse_invalid_string(ak_parser *parser, ak_cursor start, ak_cursor end);
 /* Any scalar that is not a string, or a duration. */
 ak_cursor ak_parse_scalar(ak_parser *parser, const ak_parse_node *node, ak_cursor at);
 

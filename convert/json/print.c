@@ -3,6 +3,7 @@
  * Room is checked once a step. A step stores a vector of text and one value of bounded size, or
  * else makes its own room. It reads one varint or double past the input's end at most, into the
  * padding, before the same check notices. */
+#include "base/binary_text.h"
 #include "base/real_text.h"
 #include "base/utf8.h"
 #include "convert/cursor.h"
@@ -69,6 +70,23 @@ AK_INLINE ak_cursor print_string(ak_printer *self, ak_cursor at)
     ak_view text;
     at.in = ak_take_sized(at.in, self->end, &text);
     return AK_LIKELY(at.in) ? put_string(self, at, text) : at;
+}
+
+/* A UUID prints in lower case, and anything else as it is. */
+static AK_OUTLINE ak_cursor print_uuid_string(ak_printer *self, ak_cursor at)
+{
+    ak_view text;
+    if (!(at.in = ak_take_sized(at.in, self->end, &text)))
+        return at;
+    /* Digits, hyphens and small letters all have this bit, and capitals do not. */
+    uint64_t small = 0x2020202020202020U;
+    for (size_t i = 0; text.size == AK_UUID_CHARACTERS && i < 5; i++)
+        small &= ak_load64(text.bytes + 7 * i);
+    uint8_t bytes[AK_UUID_BYTES];
+    if (small == 0x2020202020202020U || !ak_decode_uuid(bytes, text))
+        return put_string(self, at, text);
+    return (ak_cursor){at.in,
+                       AK_PUT_LITERAL(ak_put_uuid(AK_PUT_LITERAL(at.out, "\""), bytes), "\"")};
 }
 
 static uint8_t *put_duration(uint8_t *out, const uint8_t *parts)
@@ -286,6 +304,9 @@ static ak_cursor run(ak_printer *self, const ak_print_routine *routine, ak_curso
             break;
         case AK_FORM_STRING:
             at = print_string(self, at);
+            break;
+        case AK_FORM_UUID_STRING:
+            at = print_uuid_string(self, at);
             break;
         case AK_FORM_ENUM:
             at = print_symbol(self, step, at);

@@ -184,8 +184,7 @@ static void add_union(compiler *self, const ak_type *type)
 static void add_value(compiler *self, const ak_type *type)
 {
     ak_form form = ak_form_of(type, self->dialect);
-    ak_print_step step = {.action = (uint8_t)(form == AK_FORM_UUID_STRING ? AK_FORM_STRING : form),
-                          .type = type};
+    ak_print_step step = {.action = (uint8_t)form, .type = type};
     if (form == AK_FORM_NULL) {
         ak_buffer_append_text(&self->text, "null");
     } else if (form == AK_FORM_UNION) {

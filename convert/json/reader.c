@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "convert/json/boundary.h"
 #include "convert/json/decoder.h"
+#include "convert/json/extent.h"
 #include "convert/json/syntax.h"
 #include "schema/type.h"
 #include <stdlib.h>
@@ -64,18 +65,67 @@ static ak_status start(json_reader *self, ak_view text, ak_error *error)
     return AK_OK;
 }
 
+/* The search for a place to cut one batch. */
+typedef struct search {
+    ak_json_scan scan;
+    size_t lines_searched;
+    size_t next_check; /* the size at which the first record is next looked at whole */
+} search;
+
+static const uint8_t *record_from(ak_view text, size_t at, bool in_array)
+{
+    const uint8_t *in = text.bytes + at;
+    in = ak_json_skip_space(in + (ak_json_at(in, AK_UTF8_BOM) ? strlen(AK_UTF8_BOM) : 0));
+    return ak_json_skip_space(in + (in_array && (*in == '[' || *in == ',')));
+}
+
+/* Where bad records are passed over, brackets prove nothing, so each record is looked at. */
+static size_t last_settled_record(const json_reader *self, ak_view text, size_t at)
+{
+    const ak_source_options *options = &self->reading->options;
+    for (const uint8_t *in; (in = record_from(text, at, false)) < text.bytes + text.size;) {
+        ak_json_extent extent =
+            ak_json_extent_of(text, in, options->schema->root, &options->limits);
+        if (!extent.settled)
+            break;
+        at = (size_t)(extent.end - text.bytes);
+    }
+    return at;
+}
+
+/* A lost quote or bracket hides every later boundary. The parser will stop at it, so there is no
+ * need to read on. */
+static bool starts_malformed(const json_reader *self, ak_view text)
+{
+    const ak_source_options *options = &self->reading->options;
+    const uint8_t *in = record_from(text, 0, self->place != AK_JSON_SEQUENCE);
+    return in < text.bytes + text.size &&
+           ak_json_extent_of(text, in, options->schema->root, &options->limits).malformed;
+}
+
 /* Where to cut the text, or 0. Counting brackets reads every byte, so it is used only where lines
  * do not do, and on the last few when the input has paused. */
-static size_t find_cut(const json_reader *self, ak_json_scan *scan, ak_view text, bool paused)
+static size_t find_cut(const json_reader *self, search *state, ak_view text, bool paused)
 {
     bool sequence = self->place == AK_JSON_SEQUENCE;
-    size_t line = sequence ? last_sure_line(text, scan->at ? scan->at - 1 : 0) : 0;
+    size_t line = sequence ? last_sure_line(text, state->lines_searched) : 0;
+    state->lines_searched = ak_max(text.size, 1) - 1;
     if (line && !paused)
         return line;
     if (line)
-        *scan = (ak_json_scan){.at = line, .boundary = line};
-    AK_BEST_VARIANT(ak_json_scan_on)(scan, text, !sequence);
-    return scan->boundary;
+        state->scan = (ak_json_scan){.at = line, .boundary = line};
+    AK_BEST_VARIANT(ak_json_scan_on)(&state->scan, text, !sequence);
+    /* Looking whole only at each doubling keeps a huge record's cost in proportion. */
+    bool check_due = text.size >= state->next_check;
+    if (check_due)
+        state->next_check = 2 * text.size;
+    if (sequence && self->reading->keeps_rejects)
+        return check_due || state->scan.boundary || text.size < AK_BATCH_BYTES
+                   ? last_settled_record(self, text, line)
+                   : 0;
+    if (state->scan.boundary)
+        return state->scan.boundary;
+    return check_due && starts_malformed(self, text) ? text.size : 0;
 }
 
 static ak_json_place place_after(ak_json_place before, ak_view text, int64_t depth)
@@ -98,29 +148,31 @@ static bool cut_text(ak_reader *reader, ak_input *input, ak_batch *batch, uint64
     ak_buffer *raw = &batch->raw;
     ak_error *error = &batch->cut_fault.error;
     uint64_t most = self->reading->options.limits.block_bytes;
-    ak_json_scan scan = {.depth = self->place > AK_JSON_BEFORE_ARRAY};
+    search state = {.scan.depth = self->place > AK_JSON_BEFORE_ARRAY};
     ak_json_chunk chunk = {.avro_json = self->avro_json};
     ak_status status;
     size_t cut;
     do {
         size_t wanted = raw->size + AK_BATCH_BYTES;
         status = ak_input_gather(input, raw, wanted, deadline, error);
-        if (!self->started && start(self, ak_buffer_view(raw), error))
+        if (raw->failed || (!self->started && start(self, ak_buffer_view(raw), error)))
             return true;
+        memset(ak_buffer_end(raw), 0, AK_PADDING);
         chunk.ends_input = !status && ak_input_ended(input);
         cut = chunk.ends_input ? raw->size
-                               : find_cut(self, &scan, ak_buffer_view(raw), raw->size < wanted);
+                               : find_cut(self, &state, ak_buffer_view(raw), raw->size < wanted);
         if ((chunk.cut_short = !cut && raw->size > most))
             cut = raw->size;
-    } while (!cut && !status && !chunk.ends_input &&
-             !(input->stream->may_stall && ak_now_ms() >= deadline));
+    } while (!cut && !status && !chunk.ends_input && !ak_input_overdue(input, deadline));
 
-    if (status)
+    if (status) {
         raw->size = cut;
-    else
+        batch->cut_fault.record = 1;
+    } else {
         status = ak_input_unread(input, raw, cut, error);
+    }
     chunk.start = self->place;
-    self->place = place_after(self->place, ak_buffer_view(raw), scan.boundary_depth);
+    self->place = place_after(self->place, ak_buffer_view(raw), state.scan.boundary_depth);
     batch->preamble = reader->preamble;
     return !ak_json_decoder_start(batch, self->reading, chunk) || status || chunk.ends_input ||
            chunk.cut_short;

@@ -11,11 +11,14 @@ typedef struct json_sink {
     ak_sink sink;
     ak_dialect dialect;
     ak_layout layout;
+    ak_record_printer *print_records;
 } json_sink;
 
 typedef struct json_encoder {
     ak_encoder encoder;
     ak_plans plans;
+    const ak_schema *schema; /* of the last run, with its plan */
+    const ak_print_routine *plan;
     ak_printer printer;
     ak_buffer compact; /* what is yet to be laid out */
 } json_encoder;
@@ -44,23 +47,27 @@ static void explain_failure(const ak_sink *sink, ak_batch *batch, ak_run *run,
 static bool print_run(const json_sink *self, json_encoder *encoder, ak_batch *batch, ak_run *run)
 {
     ak_printer *printer = &encoder->printer;
-    const ak_print_routine *plan =
-        ak_plans_get(&encoder->plans, run->schema, ak_print_plan_compile, &self->dialect);
-    if (!plan)
+    if (run->tombstone) {
+        ak_buffer_append_text(printer->out, "null\n");
+        return true;
+    }
+    if (run->schema != encoder->schema) {
+        encoder->plan =
+            ak_plans_get(&encoder->plans, run->schema, ak_print_plan_compile, &self->dialect);
+        encoder->schema = encoder->plan ? run->schema : NULL;
+    }
+    if (!encoder->plan)
         return !ak_error_no_memory(&batch->fault.error);
     ak_view records = ak_run_view(run);
     printer->end = records.bytes + records.size;
     printer->empty_items = printer->replaced = 0;
-    /* Names and nulls make text from no data, so that part of it needs a bound of its own. */
-    printer->most_text =
-        printer->out->size + AK_ESCAPE_GROWTH * records.size + self->sink.limits->block_bytes;
-    const uint8_t *end =
-        AK_BEST_VARIANT(ak_print_records)(printer, plan, records.bytes, run->count);
+    printer->most_text += AK_ESCAPE_GROWTH * records.size;
+    const uint8_t *end = self->print_records(printer, encoder->plan, records.bytes, run->count);
     if (!end)
         explain_failure(&self->sink, batch, run, printer->out);
-    if (!end || !ak_run_check_end(batch, run, end))
+    if (!end || (end != printer->end && !ak_run_check_end(batch, run, end)))
         return false;
-    batch->tally.replaced_sequences += printer->replaced;
+    ak_batch_add_loss(batch, (ak_loss){.replaced_sequences = printer->replaced});
     return true;
 }
 
@@ -75,6 +82,8 @@ static void print_batch(const ak_sink *sink, ak_batch *batch)
     text->size = 0;
     encoder->printer.out = text;
     encoder->printer.limits = sink->limits;
+    /* Names and nulls make text from no data, so that part of it needs a bound of its own. */
+    encoder->printer.most_text = sink->limits->block_bytes;
     encoder->printer.replace_invalid = self->dialect.style.replace_invalid;
     for (size_t i = 0; i < ak_batch_run_count(batch); i++) {
         size_t good = text->size;
@@ -102,6 +111,7 @@ ak_status ak_sink_new_json(ak_output *output, const ak_json_options *options, ak
                  .output = output},
         .dialect = {options->avro_json, options->style},
         .layout = {options->pretty, ak_output_is_terminal(output)},
+        .print_records = AK_BEST_VARIANT(ak_print_records),
     };
     self->sink.checks = (ak_checks){
         .strings = strict,

@@ -9,7 +9,7 @@
  * UTF-8, so it is the input that is checked: that needs no wait for the stores. */
 AK_INLINE ak_cursor ak_copy_unescaped(ak_parser *parser, ak_cursor at)
 {
-    const uint8_t *start = at.in;
+    ak_cursor start = at;
     uint32_t high = 0;
     for (;;) {
         ak_vector bytes = ak_vector_load(at.in);
@@ -23,10 +23,10 @@ AK_INLINE ak_cursor ak_copy_unescaped(ak_parser *parser, ak_cursor at)
         const uint8_t *stop = at.in + __builtin_ctz(unsafe);
         uint8_t *out = at.out + __builtin_ctz(unsafe);
         if (AK_LIKELY(*stop == '"')) {
-            ak_view raw = ak_view_between(start, stop);
-            if (high && !AK_VARIANT(ak_utf8_valid)(raw))
-                return ak_parse_fail_encoding(parser, raw);
-            return (ak_cursor){stop + 1, out};
+            at = (ak_cursor){stop + 1, out};
+            return !high || AK_VARIANT(ak_utf8_valid)(ak_view_between(start.in, stop))
+                       ? at
+                       : ak_parse_invalid_string(parser, start, at);
         }
         bool replacing = parser->options.dialect.style.replace_invalid;
         if (*stop != '\\' || !(at.in = ak_json_unescape(

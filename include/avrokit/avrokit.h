@@ -4,7 +4,6 @@
 #define AVROKIT_AVROKIT_H
 
 #include <avrokit/pipeline.h>
-
-#define AK_VERSION "0.1.0"
+#include <avrokit/version.h>
 
 #endif

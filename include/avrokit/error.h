@@ -20,12 +20,18 @@ typedef enum ak_status {
 
 enum { AK_MESSAGE_BYTES = 1024 };
 
-/* Written only by a call that fails. The message is one line of UTF-8 with no control
+/* It means something only after a call that fails. The message is one line of UTF-8 with no control
  * characters, whatever the input held, so it is safe to show on a terminal. */
 typedef struct ak_error {
     ak_status status;
     char message[AK_MESSAGE_BYTES];
 } ak_error;
+
+/* Hears what is worth telling the user and is no failure. It is called from any thread. */
+typedef struct ak_listener {
+    void (*on_note)(void *context, const char *message); /* may be NULL */
+    void *context;
+} ak_listener;
 
 /* Fills the error as printf would, escaping what is unsafe to show. Returns `status`. */
 ak_status ak_error_set(ak_error *error, ak_status status, const char *format, ...)

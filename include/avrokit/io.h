@@ -31,6 +31,8 @@ typedef struct ak_output ak_output;
  * "-"), devices and FIFOs are written directly. */
 ak_status ak_output_open(const char *path, ak_output **output, ak_error *error);
 ak_status ak_output_write(ak_output *output, const void *bytes, size_t size, ak_error *error);
+/* Makes a commit fail with AK_STOPPED, and publish nothing, once the stop is requested. */
+void ak_output_obey(ak_output *output, const ak_stop *stop);
 /* Syncs and publishes the file, or closes the stream (standard output too). Call it once. */
 ak_status ak_output_commit(ak_output *output, ak_error *error);
 /* Without a commit, the target stays as it was. Accepts NULL, as every _free does. */

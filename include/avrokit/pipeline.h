@@ -16,10 +16,8 @@ typedef struct ak_pipeline_options {
     uint64_t limit; /* how many records to take after those skipped */
     /* If set, bad records are written here as they came, and the run goes on. Borrowed. */
     ak_output *rejects;
-    /* If set, hears of the first rejected records and of metadata that could not be kept. It is
-     * called from any thread, one call at a time. */
-    void (*on_note)(void *context, const char *message);
-    void *note_context;
+    ak_listener
+        listener; /* hears of the first rejected records, and of metadata that is not kept */
 } ak_pipeline_options;
 
 typedef struct ak_report {
@@ -28,6 +26,7 @@ typedef struct ak_report {
     uint64_t rejected;
     uint64_t dropped_fields;
     uint64_t replaced_sequences; /* of invalid UTF-8 */
+    uint64_t skipped_tombstones;
 } ak_report;
 
 /* Runs once for a source and a sink. On failure, the sink has had everything before the damage and

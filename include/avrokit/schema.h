@@ -29,6 +29,9 @@ ak_status ak_schema_parse(ak_view text, ak_strictness strictness, const ak_limit
 ak_status ak_schema_load(const char *source, const ak_limits *limits, ak_schema **schema,
                          ak_error *error);
 
+/* Whether ak_schema_load takes this for JSON and not for a path. */
+bool ak_schema_is_inline(const char *source);
+
 /* The schema as JSON on one line, with every attribute. It lasts as long as the schema. */
 ak_view ak_schema_text(const ak_schema *schema);
 

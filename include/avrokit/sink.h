@@ -36,6 +36,21 @@ typedef struct ak_container_options {
 ak_status ak_sink_new_container(ak_output *output, const ak_container_options *options,
                                 ak_sink **sink, ak_error *error);
 
+typedef struct ak_message_options {
+    ak_format envelope; /* single-object, Confluent or raw */
+    ak_framing framing;
+    /* Confluent messages get this id, or else their schema's id in this subject, or else keep the
+     * id that they came with. With a registry, the id's schema must be alike to the records'. */
+    ak_schema_id id;
+    const char *subject;
+    bool registers; /* schemas that the subject lacks are added to it */
+    ak_resolver *resolver;
+} ak_message_options;
+
+/* Borrows the subject and the resolver. Raw messages with no schema pass as they are. */
+ak_status ak_sink_new_messages(ak_output *output, const ak_message_options *options, ak_sink **sink,
+                               ak_error *error);
+
 /* Keeps nothing, so that a run only counts. A container's blocks are not opened: the count in a
  * plausible block header is trusted. */
 ak_status ak_sink_new_counter(ak_sink **sink, ak_error *error);

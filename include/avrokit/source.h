@@ -2,7 +2,8 @@
 #ifndef AVROKIT_SOURCE_H
 #define AVROKIT_SOURCE_H
 
-#include <avrokit/schema.h>
+#include <avrokit/framing.h>
+#include <avrokit/resolver.h>
 #include <avrokit/text.h>
 
 #ifdef __cplusplus
@@ -11,19 +12,34 @@ extern "C" {
 
 typedef enum ak_format {
     AK_FORMAT_UNKNOWN,
-    AK_FORMAT_OCF,      /* a container file */
-    AK_FORMAT_JSON,     /* plain JSON, for jq and people */
-    AK_FORMAT_AVRO_JSON /* the specification's JSON encoding */
+    AK_FORMAT_OCF,       /* a container file */
+    AK_FORMAT_JSON,      /* plain JSON, for jq and people */
+    AK_FORMAT_AVRO_JSON, /* the specification's JSON encoding */
+    AK_FORMAT_SCHEMA,    /* a schema file, which has a preamble and no records */
+    AK_FORMAT_SOE,       /* single-object messages */
+    AK_FORMAT_CONFLUENT, /* messages that name their schema by a registry's id */
+    AK_FORMAT_RAW        /* messages that are a record and nothing else */
 } ak_format;
+
+static inline bool ak_format_is_messages(ak_format format)
+{
+    return format >= AK_FORMAT_SOE;
+}
 
 /* What becomes of a field that the schema lacks. */
 typedef enum ak_unknown { AK_UNKNOWN_ERROR, AK_UNKNOWN_DROP } ak_unknown;
 
 /* Zeroed, it reads container files. Any input may be gzipped. */
 typedef struct ak_source_options {
-    ak_format format;        /* AK_FORMAT_UNKNOWN: told by each input's first bytes */
-    bool takes_text;         /* An input that they say nothing of is JSON, not an error. */
-    const ak_schema *schema; /* for inputs that carry none; borrowed */
+    ak_format format;   /* AK_FORMAT_UNKNOWN: told by each input's first bytes */
+    ak_format fallback; /* for an input that they say nothing of; if unknown too, an error */
+    ak_framing framing;
+    /* For inputs that carry none. With no registry, it also stands for the first id in Confluent
+     * messages. Borrowed. */
+    const ak_schema *schema;
+    /* Finds the schemas of messages. If NULL, only `schema` is known. Borrowed. */
+    ak_resolver *resolver;
+    bool skip_tombstones;
     ak_text_style style;
     ak_unknown unknown;
     ak_limits limits;
@@ -38,8 +54,8 @@ typedef struct ak_meta {
 
 /* What an input says of itself before its first record. */
 typedef struct ak_preamble {
-    const ak_schema *schema;
-    const ak_meta *meta; /* with the reserved avro.* entries; none for text */
+    const ak_schema *schema; /* NULL where each message names its own */
+    const ak_meta *meta;     /* with the reserved avro.* entries; none for text */
     size_t meta_count;
 } ak_preamble;
 
@@ -53,6 +69,14 @@ ak_status ak_source_new(const char *const *paths, size_t path_count,
 
 /* Opens the first input and reads its header, which lasts until the source is run or freed. */
 ak_status ak_source_preamble(ak_source *source, ak_preamble *preamble, ak_error *error);
+
+typedef ak_status ak_schema_visitor(void *context, uint64_t fingerprint, const ak_schema *schema,
+                                    ak_error *error);
+
+/* Visits the schema of a source's one input, or else reads its messages and visits each schema that
+ * they name, once. With `fingerprints_only`, a schema that need not be found is NULL. */
+ak_status ak_source_list_schemas(ak_source *source, bool fingerprints_only,
+                                 ak_schema_visitor *visit, void *context, ak_error *error);
 
 void ak_source_free(ak_source *source);
 

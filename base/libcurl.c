@@ -1,0 +1,46 @@
+#include "base/libcurl.h"
+
+#include <avrokit/version.h>
+#include <dlfcn.h>
+#include <pthread.h>
+
+static ak_libcurl loaded;
+static ak_error load_failure;
+
+static void load(void)
+{
+    void *library = dlopen("libcurl.so.4", RTLD_NOW | RTLD_LOCAL);
+    bool whole = library != NULL;
+#define LOOK_UP(name) whole = whole && (*(void **)&loaded.name = dlsym(library, "curl_" #name));
+    AK_CURL_FUNCTIONS(LOOK_UP)
+    if (!whole)
+        ak_error_set(&load_failure, AK_IO_FAILED, "HTTP needs libcurl (Debian's libcurl4): %s",
+                     dlerror());
+    else if (loaded.global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
+        ak_error_set(&load_failure, AK_IO_FAILED, "libcurl failed to start");
+}
+
+ak_status ak_libcurl_load(const ak_libcurl **curl, ak_error *error)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+    *curl = &loaded;
+    if (load_failure.status)
+        *error = load_failure;
+    return load_failure.status;
+}
+
+CURL *ak_libcurl_new_handle(const ak_libcurl *curl)
+{
+    CURL *handle = curl->easy_init();
+    if (handle && (curl->easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https") ||
+                   curl->easy_setopt(handle, CURLOPT_REDIR_PROTOCOLS_STR, "http,https") ||
+                   curl->easy_setopt(handle, CURLOPT_FOLLOWLOCATION, 1L) ||
+                   curl->easy_setopt(handle, CURLOPT_MAXREDIRS, 5L) ||
+                   curl->easy_setopt(handle, CURLOPT_NOSIGNAL, 1L) ||
+                   curl->easy_setopt(handle, CURLOPT_USERAGENT, "avrokit/" AK_VERSION))) {
+        curl->easy_cleanup(handle);
+        return NULL;
+    }
+    return handle;
+}

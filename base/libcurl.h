@@ -1,0 +1,28 @@
+/* libcurl, loaded on first use: linking it would add several milliseconds to every start. */
+#ifndef AK_BASE_LIBCURL_H
+#define AK_BASE_LIBCURL_H
+
+#include "base/error.h"
+#define CURL_DISABLE_TYPECHECK
+#include <curl/curl.h>
+
+#define AK_CURL_FUNCTIONS(X)                                                                       \
+    X(global_init)                                                                                 \
+    X(free)                                                                                        \
+    X(easy_init)                                                                                   \
+    X(easy_cleanup) X(easy_setopt) X(easy_getinfo) X(easy_perform) X(easy_strerror) X(easy_escape) \
+        X(slist_append) X(slist_free_all) X(url) X(url_cleanup) X(url_get) X(url_set)
+
+typedef struct ak_libcurl {
+#define AK_CURL_MEMBER(name) __typeof__(curl_##name) *(name);
+    AK_CURL_FUNCTIONS(AK_CURL_MEMBER)
+} ak_libcurl;
+
+/* Safe from any thread. The library stays loaded. */
+ak_status ak_libcurl_load(const ak_libcurl **curl, ak_error *error);
+
+/* A handle that speaks HTTP and HTTPS only, verifies certificates, follows a few redirects and
+ * sends no credentials along them to another host. NULL if memory runs out. */
+CURL *ak_libcurl_new_handle(const ak_libcurl *curl);
+
+#endif

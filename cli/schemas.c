@@ -1,0 +1,106 @@
+/* Where a tool's schemas come from: flags first, then the environment. */
+#include "cli/tool.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *from_environment(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+/* AVROKIT_STORE is a list like PATH. */
+static bool take_stores_from_environment(cli_session *session)
+{
+    const char *list = from_environment("AVROKIT_STORE");
+    cli_list *stores = &session->settings.stores;
+    if (stores->count || !list)
+        return true;
+    session->store_list = strdup(list);
+    stores->items = (const char **)calloc(strlen(list), sizeof *stores->items);
+    if (!session->store_list || !stores->items)
+        return false;
+    char *rest = session->store_list;
+    for (const char *path; (path = strtok_r(rest, ":", &rest));)
+        stores->items[stores->count++] = path;
+    return true;
+}
+
+static const char *cache_directory(cli_session *session)
+{
+    const char *root = from_environment("XDG_CACHE_HOME");
+    const char *home = from_environment("HOME");
+    /* The XDG specification has a relative path ignored. */
+    bool own = root && root[0] == '/';
+    if ((own || home) && asprintf(&session->cache_directory,
+                                  own ? "%s/avrokit" : "%s/.cache/avrokit", own ? root : home) < 0)
+        session->cache_directory = NULL;
+    return session->cache_directory;
+}
+
+static ak_status open_resolver(cli_session *session)
+{
+    const cli_settings *settings = &session->settings;
+    if (!take_stores_from_environment(session))
+        return ak_error_set(&session->error, AK_NO_MEMORY, "out of memory");
+    ak_resolver_options options = {
+        .stores = settings->stores.items,
+        .store_count = settings->stores.count,
+        .registry = settings->registry,
+        .limits = settings->limits,
+        .stop = session->stop,
+        .listener = cli_listener(session),
+    };
+    ak_registry_options *registry = &options.registry;
+    if (!registry->url)
+        registry->url = from_environment("SCHEMA_REGISTRY_URL");
+    else if (!*registry->url)
+        registry->url = NULL;
+    registry->user_info = from_environment("SCHEMA_REGISTRY_USER_INFO");
+    registry->token = from_environment("SCHEMA_REGISTRY_TOKEN");
+    registry->timeout_ms = 1000 * settings->registry_timeout;
+    registry->cache_directory = cache_directory(session);
+    session->has_registry = registry->url != NULL;
+    return ak_resolver_new(&options, &session->resolver, &session->error);
+}
+
+/* Inputs that name their own schemas need none from a subject or an id. */
+static ak_status fetch_schema(cli_session *session)
+{
+    const cli_settings *settings = &session->settings;
+    const ak_schema *schema = NULL;
+    ak_status status = AK_OK;
+    if (settings->registers || settings->from == AK_FORMAT_SOE ||
+        settings->from == AK_FORMAT_CONFLUENT)
+        return AK_OK;
+    if (settings->subject)
+        status = ak_resolve_subject(session->resolver, settings->subject, &schema, &session->error);
+    else if (session->schema_id.size && session->has_registry)
+        status = ak_resolve_id(session->resolver, &session->schema_id, &schema, &session->error);
+    session->schema = status ? NULL : ak_schema_share(schema);
+    return status;
+}
+
+ak_status cli_find_schemas(cli_session *session, ak_strictness strictness)
+{
+    const cli_settings *settings = &session->settings;
+    if (settings->schema_id && !ak_schema_id_parse(settings->schema_id, &session->schema_id))
+        return cli_refuse(session, "--schema-id takes a number from 0 to 2147483647, or a GUID");
+    if (settings->schema_id && settings->subject)
+        return cli_refuse(session, "choose one of --schema-id and --subject");
+    if (settings->registers && !settings->subject)
+        return cli_refuse(session, "--register needs --subject");
+    if (open_resolver(session))
+        return session->error.status;
+    if (!settings->schema)
+        return fetch_schema(session);
+    if (ak_resolver_load(session->resolver, settings->schema, strictness, &session->schema,
+                         &session->error))
+        return session->error.status;
+    return ak_resolver_offer(session->resolver, session->schema,
+                             ak_schema_is_inline(settings->schema) ? "the schema from -s"
+                                                                   : settings->schema,
+                             &session->error);
+}

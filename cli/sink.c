@@ -1,0 +1,81 @@
+/* From the output flags to a sink of Avro. */
+#include "cli/tool.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static ak_status split_meta(cli_session *session, ak_meta *meta)
+{
+    cli_list pairs = session->settings.meta;
+    for (size_t i = 0; i < pairs.count; i++) {
+        const char *pair = pairs.items[i];
+        const char *equals = strchr(pair, '=');
+        if (!equals || equals == pair)
+            return cli_refuse(session, "--meta takes KEY=VALUE, not \"%s\"", pair);
+        meta[i].key = (ak_view){(const unsigned char *)pair, (size_t)(equals - pair)};
+        meta[i].value = (ak_view){(const unsigned char *)equals + 1, strlen(equals + 1)};
+    }
+    return AK_OK;
+}
+
+static ak_status open_container(cli_session *session)
+{
+    const cli_settings *settings = &session->settings;
+    if (settings->out_framing.kind)
+        return cli_refuse(session, "--out-framing is for messages; add --to soe, confluent or raw");
+    ak_meta *meta = calloc(settings->meta.count + 1, sizeof *meta);
+    if (!meta)
+        return ak_error_set(&session->error, AK_NO_MEMORY, "out of memory");
+    ak_container_options options = {session->schema, settings->codec, settings->block_size, meta,
+                                    settings->meta.count};
+    ak_status status = split_meta(session, meta);
+    if (!status)
+        status = ak_sink_new_container(session->output, &options, &session->sink, &session->error);
+    free(meta);
+    return status;
+}
+
+static ak_status open_messages(cli_session *session)
+{
+    const cli_settings *settings = &session->settings;
+    if (settings->codec || settings->block_size || settings->meta.count)
+        return cli_refuse(session,
+                          "--codec, --block-size and --meta are for containers, not messages");
+    ak_message_options options = {.envelope = (ak_format)settings->to,
+                                  .framing = settings->out_framing};
+    if (settings->to == AK_FORMAT_CONFLUENT) {
+        if (!settings->schema_id && !settings->subject && settings->from != AK_FORMAT_CONFLUENT)
+            return cli_refuse(session,
+                              "--to confluent needs --schema-id, or --subject and a registry");
+        options.id = session->schema_id;
+        options.subject = settings->subject;
+        options.registers = settings->registers;
+        options.resolver = session->resolver;
+    }
+    return ak_sink_new_messages(session->output, &options, &session->sink, &session->error);
+}
+
+/* A Confluent sink registers each schema as it meets it. Others take the one from -s. */
+static ak_status register_schema(cli_session *session)
+{
+    ak_schema_id id;
+    if (!session->schema)
+        return cli_refuse(session, "--register needs -s, or --to confluent");
+    return ak_resolver_find_id(session->resolver, session->settings.subject, session->schema, true,
+                               &id, &session->error);
+}
+
+ak_status cli_open_avro_sink(cli_session *session)
+{
+    const cli_settings *settings = &session->settings;
+    if (ak_output_is_terminal(session->output) && !settings->force &&
+        !ak_framing_is_text(&settings->out_framing))
+        return cli_refuse(session,
+                          "Avro is binary, so it is not written to a terminal; use -o FILE, a pipe "
+                          "or --force, or see %s --help",
+                          session->tool->name);
+    if ((ak_format_is_messages((ak_format)settings->to) ? open_messages : open_container)(session))
+        return session->error.status;
+    return settings->registers && settings->to != AK_FORMAT_CONFLUENT ? register_schema(session)
+                                                                      : AK_OK;
+}

@@ -1,0 +1,168 @@
+#include "convert/messages/decoder.h"
+
+#include "base/varint.h"
+#include <stdlib.h>
+
+static bool may_be_empty(const ak_message_decoder *self)
+{
+    const ak_schema *schema = self->opener.reading->options.schema;
+    return self->opener.envelope == AK_FORMAT_RAW && (!schema || schema->root->least_bytes == 0);
+}
+
+/* Gives the run the message's bytes. Between delimiters, nothing is a blank line, not a message,
+ * unless a message could be empty. */
+static ak_status unframe(const ak_message_decoder *self, ak_batch *batch, ak_run *run,
+                         bool *present)
+{
+    *present = true;
+    if (self->framing < AK_FRAMING_BASE64)
+        return AK_OK;
+    if (self->framing != AK_FRAMING_DELIMITER) {
+        ak_view text = ak_run_view(run);
+        run->home = &batch->data;
+        run->start = batch->data.size;
+        if (ak_frame_decode(self->framing, text, &batch->data, present, &batch->fault.error))
+            return batch->fault.error.status;
+        run->size = batch->data.size - run->start;
+    }
+    *present = *present && (run->size || may_be_empty(self));
+    return AK_OK;
+}
+
+/* The prefix is copied along, so that it still stands just before the record. */
+static ak_status add_length(ak_batch *batch, ak_run *run)
+{
+    ak_buffer *data = &batch->data;
+    if (!ak_buffer_reserve(data, run->prefix_size + AK_VARINT_MAX_BYTES + run->size))
+        return ak_error_no_memory(&batch->fault.error);
+    ak_view content = ak_run_view(run);
+    ak_buffer_append(data, content.bytes - run->prefix_size, run->prefix_size);
+    run->home = data;
+    run->start = data->size;
+    ak_buffer_append_sized(data, content);
+    run->size = data->size - run->start;
+    return AK_OK;
+}
+
+static ak_status open_envelope(ak_message_decoder *self, ak_batch *batch, ak_run *run)
+{
+    ak_opener *opener = &self->opener;
+    const ak_reading *reading = opener->reading;
+    ak_error *error = &batch->fault.error;
+    ak_view message = ak_run_view(run);
+    if (opener->envelope == AK_FORMAT_RAW) {
+        run->schema = reading->options.schema;
+        bool suspect = run->schema && self->framing != AK_FRAMING_NONE &&
+                       (message.bytes[0] == 0 || message.bytes[0] == 0xc3);
+        return suspect ? ak_refuse_hidden_envelope(reading, message, true, true, error) : AK_OK;
+    }
+    size_t size = ak_prefix_size(opener->envelope, message);
+    if (AK_UNLIKELY(size == 0 || size > message.size))
+        return ak_refuse_envelope(opener->envelope, message, error);
+    run->prefix_size = (uint8_t)size;
+    run->start += size;
+    run->size -= size;
+    if (reading->need == AK_NEED_COUNTS ||
+        (reading->need == AK_NEED_FINGERPRINTS && size == AK_SOE_PREFIX_BYTES))
+        return AK_OK;
+    const ak_resolution *resolution;
+    if (ak_opener_resolve(opener, message.bytes, size, &resolution, error))
+        return error->status;
+    run->schema = resolution->schema;
+    return ak_payload_is_bare_bytes(opener->envelope, run->schema) ? add_length(batch, run) : AK_OK;
+}
+
+static bool add_message(ak_message_decoder *self, ak_batch *batch, const ak_frame *frame,
+                        size_t frame_start)
+{
+    const ak_reading *reading = self->opener.reading;
+    if (AK_UNLIKELY(frame->size == AK_TOMBSTONE) && reading->options.skip_tombstones) {
+        ak_batch_add_loss(batch,
+                          (ak_loss){.good_before = ak_batch_run_count(batch), .tombstones = 1});
+        batch->progress.records++;
+        return true;
+    }
+    ak_run *run = ak_batch_next_run(batch);
+    if (!run)
+        return false;
+    bool tombstone = frame->size == AK_TOMBSTONE;
+    *run = (ak_run){.home = &batch->raw,
+                    .start = frame->start,
+                    .size = tombstone ? 0 : frame->size,
+                    .count = 1,
+                    .tombstone = tombstone,
+                    .records_before = batch->progress.records,
+                    .unit = "message",
+                    .offset = self->offset + frame_start};
+    bool present = true;
+    if (!tombstone &&
+        (unframe(self, batch, run, &present) || (present && open_envelope(self, batch, run)))) {
+        ak_fault_unplace(&batch->fault);
+        ak_run_place_fault(batch, run, 1);
+        return false;
+    }
+    if (run->schema && (reading->need == AK_NEED_MARKS || reading->keeps_rejects) &&
+        !ak_run_mark(batch, run, &reading->options.limits, reading->checks))
+        return false;
+    self->text_ahead += ak_text_ahead(reading, run->schema, 1);
+    if (present)
+        ak_batch_keep_next_run(batch);
+    return true;
+}
+
+/* A frame that ended the input may lack the ending that keeps it apart from the next reject. */
+static bool reject(const ak_message_decoder *self, ak_batch *batch, const ak_frame *frame,
+                   size_t frame_start)
+{
+    const ak_reading *reading = self->opener.reading;
+    if (!reading->keeps_rejects || !ak_status_blames_data(batch->fault.error.status))
+        return false;
+    ak_buffer *saved = &batch->rejected_bytes;
+    const ak_framing *framing = &reading->options.framing;
+    ak_buffer_append(saved, batch->raw.bytes + frame_start, frame->end - frame_start);
+    if (frame->start + frame->size == frame->end && self->framing >= AK_FRAMING_BASE64) {
+        ak_buffer_append(saved, framing->delimiter, framing->delimiter_size);
+        ak_buffer_append_text(saved, self->framing == AK_FRAMING_SSE ? "\n\n"
+                                     : framing->delimiter_size       ? ""
+                                                                     : "\n");
+    }
+    ak_batch_add_reject(batch, ak_batch_run_count(batch));
+    return true;
+}
+
+static bool decode(ak_decoder *decoder, ak_batch *batch)
+{
+    ak_message_decoder *self = (ak_message_decoder *)decoder;
+    const ak_frame *frames = AK_ITEMS(self->frames, ak_frame);
+    size_t count = AK_ITEM_COUNT(self->frames, ak_frame);
+    for (self->text_ahead = 0;
+         self->next_frame < count && batch->data.size + self->text_ahead / 2 < AK_PART_BYTES;
+         self->next_frame++) {
+        const ak_frame *frame = &frames[self->next_frame];
+        size_t start = self->next_frame ? frame[-1].end : 0;
+        if (!add_message(self, batch, frame, start) && !reject(self, batch, frame, start))
+            return false;
+    }
+    return self->next_frame < count;
+}
+
+static void free_decoder(ak_decoder *decoder)
+{
+    ak_message_decoder *self = (ak_message_decoder *)decoder;
+    ak_prefix_table_clear(&self->opener.known);
+    ak_buffer_clear(&self->frames);
+    free(self);
+}
+
+ak_message_decoder *ak_message_decoder_start(ak_batch *batch, const ak_reading *reading,
+                                             ak_format envelope)
+{
+    ak_message_decoder *self =
+        ak_batch_decoder(batch, &(ak_decoder){decode, free_decoder}, sizeof *self);
+    if (!self)
+        return NULL;
+    self->opener.reading = reading;
+    self->opener.envelope = envelope;
+    self->frames.size = self->next_frame = 0;
+    return self;
+}

@@ -1,0 +1,22 @@
+/* The parallel half of reading messages: from a batch's frames to a run for each message. */
+#ifndef AK_CONVERT_MESSAGES_DECODER_H
+#define AK_CONVERT_MESSAGES_DECODER_H
+
+#include "convert/messages/opener.h"
+#include "soe/frame.h"
+
+typedef struct ak_message_decoder {
+    ak_decoder decoder;
+    ak_opener opener;
+    ak_framing_kind framing;
+    uint64_t offset; /* of `raw` in the input */
+    ak_buffer frames;
+    size_t next_frame;
+    uint64_t text_ahead; /* of this part */
+} ak_message_decoder;
+
+/* Readies the batch for frames. NULL if memory runs out. */
+ak_message_decoder *ak_message_decoder_start(ak_batch *batch, const ak_reading *reading,
+                                             ak_format envelope);
+
+#endif

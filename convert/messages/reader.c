@@ -1,0 +1,142 @@
+#include "convert/messages/reader.h"
+
+#include "convert/messages/decoder.h"
+#include "convert/messages/unframed.h"
+#include <stdlib.h>
+
+typedef struct message_reader {
+    ak_reader reader;
+    ak_opener opener;
+    ak_framing framing;
+    bool started; /* some message has been cut */
+    bool id_met;
+} message_reader;
+
+/* Which id is first must not depend on which thread is, so it is found here. */
+static ak_status assume_first_id(message_reader *self, ak_batch *batch, const ak_buffer *frames)
+{
+    const ak_source_options *options = &self->opener.reading->options;
+    ak_buffer decoded = {0};
+    ak_error ignored;
+    ak_status status = AK_OK;
+    for (size_t i = 0; !self->id_met && i < AK_ITEM_COUNT(*frames, ak_frame);
+         i++, decoded.size = 0) {
+        const ak_frame *frame = &AK_ITEMS(*frames, ak_frame)[i];
+        ak_view message = {batch->raw.bytes + frame->start,
+                           frame->size == AK_TOMBSTONE ? 0 : frame->size};
+        bool present;
+        if (ak_framing_is_text(&self->framing)) {
+            ak_frame_decode(self->framing.kind, message, &decoded, &present, &ignored);
+            message = ak_buffer_view(&decoded);
+        }
+        size_t size = message.size ? ak_prefix_size(AK_FORMAT_CONFLUENT, message) : 0;
+        if ((self->id_met = size && size <= message.size)) {
+            ak_prefix prefix = ak_prefix_at(message.bytes, size);
+            status = ak_resolver_assume(options->resolver, &prefix, options->schema,
+                                        &batch->cut_fault.error);
+        }
+    }
+    ak_buffer_clear(&decoded);
+    return status;
+}
+
+static ak_status split(message_reader *self, ak_splitter *splitter, ak_view bytes, bool ended,
+                       ak_fault *fault)
+{
+    const ak_reading *reading = self->opener.reading;
+    if (self->framing.kind != AK_FRAMING_NONE)
+        return ak_frames_split(splitter, bytes, ended, &fault->error);
+    if (self->opener.envelope != AK_FORMAT_RAW || !reading->options.schema)
+        return ak_unframed_split(&self->opener, splitter, bytes, ended, fault);
+    ak_status status = self->started
+                           ? AK_OK
+                           : ak_refuse_hidden_envelope(reading, bytes, false, ended, &fault->error);
+    if (!status)
+        status = ak_unframed_split(&self->opener, splitter, bytes, ended, fault);
+    if (status && !self->started && splitter->at && bytes.size > AK_CONFLUENT_PREFIX_BYTES &&
+        !bytes.bytes[0] && !bytes.bytes[1])
+        ak_error_append(&fault->error,
+                        "; if the input has Confluent's five-byte prefix, use --from confluent");
+    return status;
+}
+
+static void place_fault(const message_reader *self, ak_batch *batch, ak_message_decoder *decoder,
+                        size_t at)
+{
+    ak_fault *fault = &batch->cut_fault;
+    fault->unit = "message";
+    fault->offset = decoder->offset + at;
+    fault->record = 1;
+    /* Nothing marks where raw records end, so the misreading may have begun at any of them. */
+    if (self->opener.envelope == AK_FORMAT_RAW && self->framing.kind == AK_FRAMING_NONE) {
+        fault->record += AK_ITEM_COUNT(decoder->frames, ak_frame);
+        decoder->frames.size = 0;
+    }
+}
+
+static bool cut_messages(ak_reader *reader, ak_input *input, ak_batch *batch, uint64_t deadline)
+{
+    message_reader *self = (message_reader *)reader;
+    const ak_source_options *options = &self->opener.reading->options;
+    ak_message_decoder *decoder =
+        ak_message_decoder_start(batch, self->opener.reading, self->opener.envelope);
+    if (!decoder)
+        return true;
+    decoder->framing = self->framing.kind;
+    decoder->offset = input->offset;
+    batch->preamble = reader->preamble;
+
+    ak_buffer *raw = &batch->raw;
+    ak_error *error = &batch->cut_fault.error;
+    ak_splitter splitter = {&self->framing, &options->limits, .frames = &decoder->frames};
+    ak_status status;
+    do {
+        /* Doubling keeps a huge unframed message from being walked again and again. */
+        status = ak_input_gather(input, raw, raw->size + ak_max(raw->size, AK_BATCH_BYTES / 2),
+                                 deadline, error);
+        decoder->opener.read_at_ms = self->opener.read_at_ms =
+            input->stream->may_stall ? ak_now_ms() : 0;
+        if (!status)
+            status = split(self, &splitter, ak_buffer_view(raw), ak_input_ended(input),
+                           &batch->cut_fault);
+    } while (!status && splitter.at == 0 && !ak_input_ended(input) &&
+             !ak_input_overdue(input, deadline));
+
+    self->started |= splitter.at > 0;
+    if (status)
+        place_fault(self, batch, decoder, splitter.at);
+    bool assumes = options->schema && self->opener.envelope == AK_FORMAT_CONFLUENT && !self->id_met;
+    return (assumes && assume_first_id(self, batch, &decoder->frames)) ||
+           ak_buffer_status(&decoder->frames, error) || status ||
+           ak_input_unread(input, raw, splitter.at, error) || ak_input_ended(input);
+}
+
+static void free_reader(ak_reader *reader)
+{
+    ak_prefix_table_clear(&((message_reader *)reader)->opener.known);
+    free(reader);
+}
+
+ak_status ak_message_reader_new(const ak_reading *reading, ak_format envelope, ak_reader **reader,
+                                ak_error *error)
+{
+    const ak_schema *schema = reading->options.schema;
+    if (envelope == AK_FORMAT_RAW && !schema && !reading->takes_opaque &&
+        (reading->need != AK_NEED_COUNTS || reading->options.framing.kind <= AK_FRAMING_NONE))
+        return ak_error_set(error, AK_BAD_USAGE,
+                            "raw messages do not name their schema: give it with -s");
+    message_reader *self = malloc(sizeof *self);
+    if (!self)
+        return ak_error_no_memory(error);
+    *self = (message_reader){
+        .reader = {cut_messages,
+                   free_reader,
+                   {.schema = envelope == AK_FORMAT_RAW ? schema : NULL}},
+        .opener = {.reading = reading, .envelope = envelope},
+        .framing = reading->options.framing,
+    };
+    if (self->framing.kind == AK_FRAMING_DEFAULT)
+        self->framing.kind = AK_FRAMING_NONE;
+    *reader = &self->reader;
+    return AK_OK;
+}

@@ -1,0 +1,236 @@
+#include "convert/resolver.h"
+
+#include "base/limits.h"
+#include "convert/schema_load.h"
+#include <stdlib.h>
+
+/* Garbage can hold any number of distinct prefixes. */
+enum { MOST_REMEMBERED_FAILURES = 4096 };
+
+ak_status ak_resolver_new(const ak_resolver_options *options, ak_resolver **resolver,
+                          ak_error *error)
+{
+    ak_resolver *self = *resolver = malloc(sizeof *self);
+    if (!self)
+        return ak_error_no_memory(error);
+    *self = (ak_resolver){
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .options = *options,
+        .store = {options->stores, options->store_count, &self->options.limits,
+                  ak_schema_read_file},
+        .registry = {&self->options},
+    };
+    self->options.limits = ak_limits_complete(&options->limits);
+    return AK_OK;
+}
+
+void ak_resolver_free(ak_resolver *resolver)
+{
+    if (!resolver)
+        return;
+    for (size_t i = 0; i < AK_ITEM_COUNT(resolver->schemas, ak_schema *); i++)
+        ak_schema_free(AK_ITEMS(resolver->schemas, ak_schema *)[i]);
+    ak_buffer_clear(&resolver->schemas);
+    ak_catalog_clear(&resolver->offered);
+    ak_store_clear(&resolver->store);
+    ak_registry_clear(&resolver->registry);
+    ak_prefix_table_clear(&resolver->resolved);
+    ak_arena_clear(&resolver->arena);
+    free(resolver);
+}
+
+static ak_status unlock(ak_resolver *self, ak_status status)
+{
+    pthread_mutex_unlock(&self->lock);
+    return status;
+}
+
+/* Takes the caller's reference, even if it fails. */
+static ak_status keep(ak_resolver *self, ak_schema *schema, ak_error *error)
+{
+    size_t size = self->schemas.size;
+    ak_buffer_append(&self->schemas, (const void *)&schema, sizeof(ak_schema *));
+    if (self->schemas.size > size)
+        return AK_OK;
+    ak_schema_free(schema);
+    return ak_error_no_memory(error);
+}
+
+static ak_status refuse_fingerprint(const ak_resolver *self, uint64_t fingerprint, ak_error *error)
+{
+    const ak_store *store = &self->store;
+    ak_error_set(error, AK_BAD_DATA, "unknown fingerprint %s",
+                 ak_fingerprint_format(fingerprint).text);
+    const char *joiner = ": it is not in ";
+    for (size_t i = 0; i < AK_ITEM_COUNT(self->offered.entries, ak_catalog_entry);
+         i++, joiner = " or ") {
+        const ak_catalog_entry *entry = &AK_ITEMS(self->offered.entries, ak_catalog_entry)[i];
+        ak_error_append(error, "%s%s (which has %s)", joiner, entry->origin,
+                        ak_fingerprint_format(entry->fingerprint).text);
+    }
+    for (size_t i = 0; i < store->path_count; i++, joiner = " or ")
+        ak_error_append(error, "%sthe store %s", joiner, store->paths[i]);
+    if (self->registry.http)
+        ak_error_append(error, "%sthe registry %s", joiner, ak_http_url(self->registry.http));
+    ak_error_append(error, "; give its schema with -s, --store or -r");
+    if (store->unreadable)
+        ak_error_append(error, ". %zu of the store's files could not be read, such as %s",
+                        store->unreadable, store->first_unreadable.message);
+    return AK_BAD_DATA;
+}
+
+static ak_status find_fingerprint(ak_resolver *self, uint64_t fingerprint, uint64_t read_at_ms,
+                                  ak_schema **schema, ak_error *error)
+{
+    ak_match match = {0};
+    ak_status status =
+        ak_catalog_search(&self->offered, fingerprint, &self->options.limits, &match, error);
+    if (!status)
+        status = ak_store_search(&self->store, fingerprint, &match, error);
+    if (!status && !match.schema && self->options.registry.url)
+        status = ak_registry_search(&self->registry, fingerprint, read_at_ms, &match, error);
+    if (status)
+        ak_schema_free(match.schema);
+    *schema = match.schema;
+    return status || match.schema ? status : refuse_fingerprint(self, fingerprint, error);
+}
+
+static ak_status refuse_id(const ak_resolver *self, const ak_schema_id *id, ak_error *error)
+{
+    ak_error_set(error, AK_BAD_DATA,
+                 "unknown schema id %s: only a registry knows ids, so give its URL with -r",
+                 ak_schema_id_format(id).text);
+    if (self->assumed.size == 0)
+        return ak_error_append(error, ", or the schema with -s");
+    ak_schema_id first = ak_prefix_id(&self->assumed);
+    return ak_error_append(error, "; the schema from -s was taken for id %s",
+                           ak_schema_id_format(&first).text);
+}
+
+static ak_status find_id(ak_resolver *self, const ak_schema_id *id, ak_schema **schema,
+                         ak_error *error)
+{
+    json_t *document;
+    if (!self->options.registry.url)
+        return refuse_id(self, id, error);
+    if (ak_registry_get_id(&self->registry, id, &document, error))
+        return error->status;
+    ak_status status = ak_schema_of_document(document, &self->options.limits, schema, error);
+    json_decref(document);
+    return status ? ak_error_prefix(error, "schema id %s: ", ak_schema_id_format(id).text) : AK_OK;
+}
+
+static ak_resolution *remember(ak_resolver *self, const ak_prefix *prefix, ak_resolution resolution)
+{
+    ak_resolution *kept = ak_arena_take(&self->arena, 1, sizeof *kept);
+    if (!kept || !ak_prefix_table_put(&self->resolved, prefix, kept))
+        return NULL;
+    *kept = resolution;
+    return kept;
+}
+
+static ak_status resolve(ak_resolver *self, const ak_prefix *prefix, uint64_t read_at_ms,
+                         const ak_resolution **resolution, ak_error *error)
+{
+    ak_schema *schema = NULL;
+    ak_status status;
+    if (ak_prefix_has_fingerprint(prefix)) {
+        status = find_fingerprint(self, ak_prefix_fingerprint(prefix), read_at_ms, &schema, error);
+    } else {
+        ak_schema_id id = ak_prefix_id(prefix);
+        status = find_id(self, &id, &schema, error);
+    }
+    if (!status && !(status = keep(self, schema, error)))
+        return (*resolution = remember(self, prefix, (ak_resolution){.schema = schema}))
+                   ? AK_OK
+                   : ak_error_no_memory(error);
+    const char *message = self->failures++ < MOST_REMEMBERED_FAILURES
+                              ? ak_arena_printf(&self->arena, "%s", error->message)
+                              : NULL;
+    if (message)
+        remember(self, prefix, (ak_resolution){.status = status, .message = message});
+    return status;
+}
+
+ak_status ak_resolver_look_up(ak_resolver *resolver, const ak_prefix *prefix, uint64_t read_at_ms,
+                              const ak_resolution **resolution, ak_error *error)
+{
+    pthread_mutex_lock(&resolver->lock);
+    const ak_resolution *known = *resolution = ak_prefix_table_get(&resolver->resolved, prefix);
+    /* Callers take a status in their error for a failure, so one that is overcome stays here. */
+    ak_error failure;
+    ak_status status =
+        known ? known->status : resolve(resolver, prefix, read_at_ms, resolution, &failure);
+    return unlock(resolver, status ? ak_error_set(error, status, "%s",
+                                                  known ? known->message : failure.message)
+                                   : AK_OK);
+}
+
+ak_status ak_resolver_assume(ak_resolver *resolver, const ak_prefix *prefix,
+                             const ak_schema *schema, ak_error *error)
+{
+    pthread_mutex_lock(&resolver->lock);
+    if (resolver->options.registry.url || resolver->assumed.size)
+        return unlock(resolver, AK_OK);
+    resolver->assumed = *prefix;
+    ak_resolution resolution = {.schema = ak_schema_share(schema)};
+    bool kept = !keep(resolver, resolution.schema, error) && remember(resolver, prefix, resolution);
+    return unlock(resolver, kept ? AK_OK : ak_error_no_memory(error));
+}
+
+static ak_status resolve_prefix(ak_resolver *self, ak_prefix prefix, const ak_schema **schema,
+                                ak_error *error)
+{
+    const ak_resolution *resolution;
+    ak_status status = ak_resolver_look_up(self, &prefix, 0, &resolution, error);
+    if (!status)
+        *schema = resolution->schema;
+    return status;
+}
+
+ak_status ak_resolve_fingerprint(ak_resolver *resolver, uint64_t fingerprint,
+                                 const ak_schema **schema, ak_error *error)
+{
+    return resolve_prefix(resolver, ak_prefix_of_fingerprint(fingerprint), schema, error);
+}
+
+ak_status ak_resolve_id(ak_resolver *resolver, const ak_schema_id *id, const ak_schema **schema,
+                        ak_error *error)
+{
+    return resolve_prefix(resolver, ak_prefix_of_id(id), schema, error);
+}
+
+ak_status ak_resolve_subject(ak_resolver *resolver, const char *subject, const ak_schema **schema,
+                             ak_error *error)
+{
+    pthread_mutex_lock(&resolver->lock);
+    json_t *document = NULL;
+    ak_schema *latest = NULL;
+    bool failed = ak_registry_get_version(&resolver->registry, subject, -1, &document, error) ||
+                  ak_schema_of_document(document, &resolver->options.limits, &latest, error) ||
+                  keep(resolver, latest, error);
+    json_decref(document);
+    *schema = latest;
+    return unlock(resolver, failed ? error->status : AK_OK);
+}
+
+ak_status ak_resolver_find_id(ak_resolver *resolver, const char *subject, const ak_schema *schema,
+                              bool add, ak_schema_id *id, ak_error *error)
+{
+    pthread_mutex_lock(&resolver->lock);
+    return unlock(resolver,
+                  ak_registry_find_id(&resolver->registry, subject, schema, add, id, error));
+}
+
+ak_status ak_resolver_offer(ak_resolver *resolver, const ak_schema *schema, const char *origin,
+                            ak_error *error)
+{
+    pthread_mutex_lock(&resolver->lock);
+    return unlock(resolver, ak_catalog_add(&resolver->offered, schema, origin, error));
+}
+
+ak_status ak_resolver_add(ak_resolver *resolver, const ak_schema *schema, ak_error *error)
+{
+    pthread_mutex_lock(&resolver->lock);
+    return unlock(resolver, ak_store_add(&resolver->store, schema, error));
+}

@@ -1,0 +1,222 @@
+#include "fingerprint/store.h"
+
+#include "base/binary_text.h"
+#include "base/files.h"
+#include "schema/emit.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <fts.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define EXTENSION ".avsc"
+
+/* How many versions of one type a reference to it is tried with. */
+enum { MOST_CHOICES = 64 };
+
+typedef struct file {
+    const char *path;
+    uint64_t fingerprint; /* that its name claims */
+    bool claims;
+    bool named_by_user;
+    bool read;
+} file;
+
+static ak_status note_file(ak_store *store, const FTSENT *entry, ak_error *error)
+{
+    file found = {.named_by_user = entry->fts_level == FTS_ROOTLEVEL};
+    if (!found.named_by_user && !ak_path_ends_with(entry->fts_name, EXTENSION))
+        return AK_OK;
+    ak_view digits = {(const uint8_t *)entry->fts_name, 2 * sizeof found.fingerprint};
+    found.claims = !found.named_by_user && entry->fts_namelen == digits.size + strlen(EXTENSION) &&
+                   ak_decode_hex((uint8_t *)&found.fingerprint, digits);
+    found.path = ak_name_text(ak_arena_copy(&store->arena, ak_view_of(entry->fts_path)));
+    ak_buffer_append(&store->files, &found, sizeof found);
+    return found.path ? ak_buffer_status(&store->files, error) : ak_error_no_memory(error);
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static ak_status list_path(ak_store *store, const char *path, ak_error *error)
+{
+    char *roots[] = {(char *)path, NULL};
+    FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, by_name);
+    if (!tree)
+        return ak_error_from_errno(error, "read the store", path);
+    ak_status status = AK_OK;
+    for (FTSENT *entry; !status && (entry = fts_read(tree));) {
+        bool root = entry->fts_level == FTS_ROOTLEVEL;
+        errno = entry->fts_errno;
+        if (!root && entry->fts_name[0] == '.')
+            fts_set(tree, entry, FTS_SKIP);
+        else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR ||
+                 (root && entry->fts_info == FTS_NS))
+            status = ak_error_from_errno(error, "read the store", entry->fts_path);
+        else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP && entry->fts_info != FTS_DC)
+            status = note_file(store, entry, error);
+    }
+    fts_close(tree);
+    return status;
+}
+
+static ak_status list(ak_store *store, ak_error *error)
+{
+    for (size_t i = 0; !store->listed && i < store->path_count; i++) {
+        if (list_path(store, store->paths[i], error)) {
+            store->files.size = 0;
+            return error->status;
+        }
+    }
+    store->listed = true;
+    return AK_OK;
+}
+
+/* A file that cannot be read declares nothing, and says why when its own turn comes. */
+static const json_t *declarations(void *context)
+{
+    ak_store *store = context;
+    ak_error error;
+    if (store->declarations || list(store, &error) || !(store->declarations = json_object()))
+        return store->declarations;
+    ak_buffer text = {0};
+    for (size_t i = 0; i < AK_ITEM_COUNT(store->files, file); i++, text.size = 0) {
+        const char *path = AK_ITEMS(store->files, file)[i].path;
+        if (!ak_path_ends_with(path, ".avro") &&
+            !ak_file_read(path, store->limits->schema_bytes, &text, &error))
+            ak_declarations_add(store->declarations, ak_buffer_view(&text));
+    }
+    ak_buffer_clear(&text);
+    return store->declarations;
+}
+
+ak_imports ak_store_imports(ak_store *store)
+{
+    return (ak_imports){.declarations = declarations, .context = store};
+}
+
+/* A file that lists several named types offers each of them too. */
+static ak_status add_schema(ak_store *store, const ak_schema *schema, const char *path,
+                            ak_error *error)
+{
+    ak_status status = ak_catalog_add(&store->catalog, schema, path, error);
+    const ak_type *root = schema->root;
+    for (size_t i = 0; !status && root->kind == AK_UNION && i < root->count; i++) {
+        ak_schema *branch = NULL;
+        if (ak_type_is_named(root->members[i].type) &&
+            !(status =
+                  ak_schema_of_type(schema, root->members[i].type, store->limits, &branch, error)))
+            status = ak_catalog_add(&store->catalog, branch, path, error);
+        ak_schema_free(branch);
+    }
+    return status;
+}
+
+/* Where the store has several versions of a type that the file uses, it is entered with each. */
+static ak_status read_file(ak_store *store, file *it, ak_error *error)
+{
+    ak_imports imports = ak_store_imports(store);
+    ak_status status;
+    do {
+        ak_schema *schema = NULL;
+        if (!(status =
+                  store->read_file(it->path, AK_LENIENT, &imports, store->limits, &schema, error)))
+            status = add_schema(store, schema, it->path, error);
+        ak_schema_free(schema);
+    } while (!status && ++imports.choice < ak_min(imports.choices, MOST_CHOICES));
+    if (status && (it->named_by_user || status == AK_NO_MEMORY))
+        return status;
+    if (status && store->unreadable++ == 0)
+        store->first_unreadable = *error;
+    it->read = true;
+    return AK_OK;
+}
+
+/* With a fingerprint, files whose names claim another are left unread. */
+static ak_status read_files(ak_store *store, const uint64_t *fingerprint, ak_error *error)
+{
+    ak_status status = list(store, error);
+    for (size_t i = 0; !status && i < AK_ITEM_COUNT(store->files, file); i++) {
+        file *it = &AK_ITEMS(store->files, file)[i];
+        if (!it->read && !(fingerprint && it->claims && it->fingerprint != *fingerprint))
+            status = read_file(store, it, error);
+    }
+    return status;
+}
+
+ak_status ak_store_read_all(ak_store *store, ak_error *error)
+{
+    return read_files(store, NULL, error);
+}
+
+ak_status ak_store_search(ak_store *store, uint64_t fingerprint, ak_match *match, ak_error *error)
+{
+    if (read_files(store, &fingerprint, error) ||
+        ak_catalog_search(&store->catalog, fingerprint, store->limits, match, error))
+        return error->status;
+    /* A file may have been edited since it got its name. */
+    if (!match->schema &&
+        (ak_store_read_all(store, error) ||
+         ak_catalog_search(&store->catalog, fingerprint, store->limits, match, error)))
+        return error->status;
+    return AK_OK;
+}
+
+static ak_status add_file(ak_store *store, const ak_schema *schema, uint64_t fingerprint,
+                          const char *path, ak_error *error)
+{
+    /* Another process may have added it since the store was listed. */
+    file present = {.path = path, .named_by_user = true};
+    bool exists = access(path, F_OK) == 0;
+    size_t known = AK_ITEM_COUNT(store->catalog.entries, ak_catalog_entry);
+    if (exists && read_file(store, &present, error))
+        return ak_error_append(error, "; remove that file to add the schema again");
+    if (exists &&
+        AK_ITEMS(store->catalog.entries, ak_catalog_entry)[known].fingerprint != fingerprint)
+        return ak_error_set(error, AK_BAD_DATA,
+                            "%s holds another schema than its name says; rename it", path);
+    ak_match match = {(ak_schema *)schema, "the new schema"};
+    if (read_files(store, &fingerprint, error) ||
+        ak_catalog_search(&store->catalog, fingerprint, store->limits, &match, error))
+        return error->status;
+    if (exists)
+        return AK_OK;
+    const char *line = ak_arena_printf(&store->arena, "%s\n", ak_name_text(schema->text));
+    return line ? ak_file_write(path, ak_view_of(line), error) : ak_error_no_memory(error);
+}
+
+ak_status ak_store_add(ak_store *store, const ak_schema *schema, ak_error *error)
+{
+    if (store->path_count == 0)
+        return ak_error_set(error, AK_BAD_USAGE,
+                            "adding a schema needs a directory: give one with --store");
+    const char *directory = store->paths[0];
+    uint64_t fingerprint;
+    if (ak_schema_fingerprint(schema, &fingerprint, error) ||
+        ak_directory_make(directory, 0777, error))
+        return error->status;
+    const char *path = ak_arena_printf(&store->arena, "%s/%s" EXTENSION, directory,
+                                       ak_fingerprint_format(fingerprint).text);
+    if (!path)
+        return ak_error_no_memory(error);
+    int lock = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    ak_status status = lock >= 0 && flock(lock, LOCK_EX) == 0
+                           ? add_file(store, schema, fingerprint, path, error)
+                           : ak_error_from_errno(error, "add to the store", directory);
+    if (lock >= 0)
+        close(lock);
+    return status;
+}
+
+void ak_store_clear(ak_store *store)
+{
+    ak_buffer_clear(&store->files);
+    ak_arena_clear(&store->arena);
+    ak_catalog_clear(&store->catalog);
+    json_decref(store->declarations);
+}

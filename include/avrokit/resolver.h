@@ -1,0 +1,86 @@
+/* Finding schemas: by fingerprint in stores and registries, and by id or subject in a registry. */
+#ifndef AVROKIT_RESOLVER_H
+#define AVROKIT_RESOLVER_H
+
+#include <avrokit/fingerprint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A Confluent-compatible registry. Nothing is loaded or sent until a schema is needed from it. */
+typedef struct ak_registry_options {
+    const char *url;       /* NULL for none; it may hold user:password@ */
+    const char *user_info; /* "user:password", for Basic authentication */
+    const char *token;     /* for Bearer authentication */
+    /* A file of one line, "user:password" or "Bearer TOKEN". It wins over the URL's credentials,
+     * and those win over the two above. */
+    const char *auth_file;
+    /* PEM files: a private authority, and a client's certificate and key. */
+    const char *ca_file;
+    const char *certificate_file;
+    const char *key_file;
+    uint64_t timeout_ms;         /* for one request with its retries; 0 is ten seconds */
+    const char *cache_directory; /* NULL for no disk cache */
+} ak_registry_options;
+
+/* Everything that it points to is borrowed. */
+typedef struct ak_resolver_options {
+    /* Schema files, containers, and directories whose schema files are read at any depth. */
+    const char *const *stores;
+    size_t store_count;
+    ak_registry_options registry;
+    ak_limits limits;
+    const ak_stop *stop;
+    ak_listener listener; /* hears when the cache answers for a registry that is down */
+} ak_resolver_options;
+
+/* What names a schema in a registry: a number, or a GUID. Zeroed, it names none. */
+typedef struct ak_schema_id {
+    unsigned char bytes[16]; /* as on the wire */
+    size_t size;             /* 4 or 16 */
+} ak_schema_id;
+
+bool ak_schema_id_parse(const char *text, ak_schema_id *id);
+
+/* Threads may share a resolver. It remembers every answer, and the schemas that it gives belong
+ * to it. One that is not found is AK_BAD_DATA; a registry that fails is AK_IO_FAILED. */
+typedef struct ak_resolver ak_resolver;
+
+ak_status ak_resolver_new(const ak_resolver_options *options, ak_resolver **resolver,
+                          ak_error *error);
+void ak_resolver_free(ak_resolver *resolver);
+
+/* As ak_schema_load, but the schema may use types that the stores' files declare. The caller
+ * frees it. */
+ak_status ak_resolver_load(ak_resolver *resolver, const char *source, ak_strictness strictness,
+                           ak_schema **schema, ak_error *error);
+/* Makes a schema one more store. */
+ak_status ak_resolver_offer(ak_resolver *resolver, const ak_schema *schema, const char *origin,
+                            ak_error *error);
+
+/* Asks the stores, then the cache, then the registry. Two schemas that have the fingerprint and
+ * differ in meaning are an error. */
+ak_status ak_resolve_fingerprint(ak_resolver *resolver, uint64_t fingerprint,
+                                 const ak_schema **schema, ak_error *error);
+/* A GUID comes from the cache first. A number is asked for, because a rebuilt registry reuses
+ * numbers, and the cache answers only if the registry cannot be reached. */
+ak_status ak_resolve_id(ak_resolver *resolver, const ak_schema_id *id, const ak_schema **schema,
+                        ak_error *error);
+/* A subject's latest version. */
+ak_status ak_resolve_subject(ak_resolver *resolver, const char *subject, const ak_schema **schema,
+                             ak_error *error);
+/* The id of the subject's version that is alike to the schema. With `add`, the schema is
+ * registered unless the registry has it already. */
+ak_status ak_resolver_find_id(ak_resolver *resolver, const char *subject, const ak_schema *schema,
+                              bool add, ak_schema_id *id, ak_error *error);
+
+/* Puts the schema in the first store, a directory that is made if need be, as FINGERPRINT.avsc.
+ * Processes may add at once. A schema there with that fingerprint and another meaning is an error.
+ */
+ak_status ak_resolver_add(ak_resolver *resolver, const ak_schema *schema, ak_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,82 @@
+#include "schema/emit.h"
+
+#include <stdlib.h>
+
+/* Each returns a new reference, or NULL if memory runs out. `declared` has a flag for each type. */
+static json_t *emit(bool *declared, const ak_type *type, ak_view space);
+
+static json_t *string_of(ak_view text)
+{
+    return json_stringn(ak_name_text(text), text.size);
+}
+
+/* Takes `value`, and gives back `object` unless either is missing. */
+static json_t *with(json_t *object, const char *key, json_t *value)
+{
+    if (json_object_set_new(object, key, value) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+static json_t *emit_members(bool *declared, const ak_type *type, ak_view space)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; list && i < type->count; i++) {
+        json_t *member = emit(declared, type->members[i].type, space);
+        if (type->kind == AK_RECORD)
+            member = with(json_copy((json_t *)type->members[i].json), "type", member);
+        if (json_array_append_new(list, member)) {
+            json_decref(list);
+            return NULL;
+        }
+    }
+    return list;
+}
+
+static json_t *emit_named(bool *declared, const ak_type *type, ak_view space)
+{
+    ak_view own_space = ak_namespace_of(type->name);
+    size_t skip = own_space.size ? own_space.size + 1 : 0;
+    declared[type->index] = true;
+    json_t *json = with(json_copy((json_t *)type->json), "name",
+                        string_of((ak_view){type->name.bytes + skip, type->name.size - skip}));
+    if (ak_view_equal(own_space, space))
+        json_object_del(json, "namespace");
+    else
+        json = with(json, "namespace", string_of(own_space));
+    return type->kind == AK_RECORD ? with(json, "fields", emit_members(declared, type, own_space))
+                                   : json;
+}
+
+static json_t *emit(bool *declared, const ak_type *type, ak_view space)
+{
+    if (ak_type_is_named(type))
+        return declared[type->index] ? string_of(type->name) : emit_named(declared, type, space);
+    if (type->kind == AK_UNION)
+        return emit_members(declared, type, space);
+    json_t *json = json_copy((json_t *)type->json);
+    return type->item ? with(json, type->kind == AK_MAP ? "values" : "items",
+                             emit(declared, type->item, space))
+                      : json;
+}
+
+ak_status ak_schema_from_json(json_t *json, ak_strictness strictness, const ak_limits *limits,
+                              ak_schema **schema, ak_error *error)
+{
+    char *text = json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY);
+    json_decref(json);
+    ak_status status = text ? ak_schema_parse(ak_view_of(text), strictness, limits, schema, error)
+                            : ak_error_no_memory(error);
+    free(text);
+    return status;
+}
+
+ak_status ak_schema_of_type(const ak_schema *schema, const ak_type *type, const ak_limits *limits,
+                            ak_schema **alone, ak_error *error)
+{
+    bool *declared = calloc(ak_schema_type_count(schema), sizeof *declared);
+    json_t *json = declared ? emit(declared, type, ak_view_of("")) : NULL;
+    free(declared);
+    return ak_schema_from_json(json, schema->strictness, limits, alone, error);
+}
