@@ -39,30 +39,41 @@ size_t ak_put_base64_bulk(uint8_t *out, ak_view bytes)
     return at;
 }
 
-size_t ak_decode_base64_bulk(uint8_t *out, ak_view text)
+/* Stores 24 bytes and 8 more of no meaning, unless a digit is wrong. */
+AK_INLINE bool decode_base64_vector(uint8_t *out, __m256i in)
 {
     /* By a digit's high nibble. The slash shares one with the plus, and is moved down to 1. */
     const __m256i offsets = both_lanes(_mm_setr_epi8(0, 63 - '/', 62 - '+', 52 - '0', -'A', -'A',
                                                      26 - 'a', 26 - 'a', 0, 0, 0, 0, 0, 0, 0, 0));
     const __m256i order =
         both_lanes(_mm_setr_epi8(2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, -1, -1, -1, -1));
+    __m256i valid =
+        within(in | _mm256_set1_epi8(0x20), 'a', 'z') | within(in, '/', '9') | within(in, '+', '+');
+    if (~ak_vector_high(valid))
+        return false;
+    __m256i range =
+        _mm256_add_epi8(_mm256_srli_epi16(in, 4) & _mm256_set1_epi8(0x0f), within(in, '/', '/'));
+    __m256i values = _mm256_add_epi8(in, _mm256_shuffle_epi8(offsets, range));
+    __m256i pairs = _mm256_maddubs_epi16(values, _mm256_set1_epi16(1 << 8 | 64));
+    __m256i packed =
+        _mm256_shuffle_epi8(_mm256_madd_epi16(pairs, _mm256_set1_epi32(1 << 16 | 4096)), order);
+    ak_vector_store(out,
+                    _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 3, 7)));
+    return true;
+}
+
+size_t ak_decode_base64_bulk(uint8_t *out, ak_view text)
+{
+    /* The last vector overlaps the one before. It is loaded first, since decoding may be in place.
+     */
+    size_t last_at = text.size - AK_VECTOR_BYTES;
+    __m256i last = ak_vector_load(text.bytes + last_at);
     size_t at = 0;
-    for (; text.size - at >= AK_VECTOR_BYTES; at += AK_VECTOR_BYTES, out += 24) {
-        __m256i in = ak_vector_load(text.bytes + at);
-        __m256i valid = within(in | _mm256_set1_epi8(0x20), 'a', 'z') | within(in, '/', '9') |
-                        within(in, '+', '+');
-        if (~ak_vector_high(valid))
-            break;
-        __m256i range = _mm256_add_epi8(_mm256_srli_epi16(in, 4) & _mm256_set1_epi8(0x0f),
-                                        within(in, '/', '/'));
-        __m256i values = _mm256_add_epi8(in, _mm256_shuffle_epi8(offsets, range));
-        __m256i pairs = _mm256_maddubs_epi16(values, _mm256_set1_epi16(1 << 8 | 64));
-        __m256i packed =
-            _mm256_shuffle_epi8(_mm256_madd_epi16(pairs, _mm256_set1_epi32(1 << 16 | 4096)), order);
-        ak_vector_store(
-            out, _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 3, 7)));
+    for (; at < last_at; at += AK_VECTOR_BYTES) {
+        if (!decode_base64_vector(out + at / 4 * 3, ak_vector_load(text.bytes + at)))
+            return at;
     }
-    return at;
+    return decode_base64_vector(out + last_at / 4 * 3, last) ? text.size : at;
 }
 
 size_t ak_put_hex_bulk(uint8_t *out, ak_view bytes)

@@ -10,8 +10,9 @@
     X(global_init)                                                                                 \
     X(free)                                                                                        \
     X(easy_init)                                                                                   \
-    X(easy_cleanup) X(easy_setopt) X(easy_getinfo) X(easy_perform) X(easy_strerror) X(easy_escape) \
-        X(slist_append) X(slist_free_all) X(url) X(url_cleanup) X(url_get) X(url_set)
+    X(easy_cleanup)                                                                                \
+    X(easy_setopt) X(easy_getinfo) X(easy_perform) X(easy_strerror) X(easy_escape) X(slist_append) \
+        X(slist_free_all) X(url) X(url_cleanup) X(url_get) X(url_set)
 
 typedef struct ak_libcurl {
 #define AK_CURL_MEMBER(name) __typeof__(curl_##name) *(name);

@@ -5,13 +5,18 @@
 #include "soe/frame.h"
 #include <ctype.h>
 
-static ak_view trim(ak_view text)
+AK_INLINE bool is_blank(uint8_t byte)
+{
+    return byte <= ' ' && (byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n');
+}
+
+AK_INLINE ak_view trim(ak_view text)
 {
     if (ak_view_starts_with(text, ak_view_of(AK_UTF8_BOM)))
         text = (ak_view){text.bytes + 3, text.size - 3};
-    while (text.size && isspace(text.bytes[text.size - 1]))
+    while (text.size && is_blank(text.bytes[text.size - 1]))
         text.size--;
-    while (text.size && isspace(text.bytes[0]))
+    while (text.size && is_blank(text.bytes[0]))
         text = (ak_view){text.bytes + 1, text.size - 1};
     return text;
 }
@@ -53,11 +58,16 @@ ak_status ak_frame_decode(ak_framing_kind kind, ak_view text, ak_buffer *out, bo
         return ak_error_no_memory(error);
     uint8_t *start = ak_buffer_end(out);
     ak_view digits = trim(text);
-    if (kind == AK_FRAMING_SSE && find_data(text, start, &digits, error))
+    uint8_t *end = NULL;
+    /* Most events are one data line, and trying that is quicker than finding their lines. */
+    if (kind == AK_FRAMING_SSE && ak_view_starts_with(digits, ak_view_of("data: ")))
+        end = ak_decode_base64(start, (ak_view){digits.bytes + 6, digits.size - 6});
+    if (kind == AK_FRAMING_SSE && !end && find_data(text, start, &digits, error))
         return AK_BAD_DATA;
     *present = digits.bytes != NULL;
-    uint8_t *end =
-        kind == AK_FRAMING_HEX ? ak_decode_hex(start, digits) : ak_decode_base64(start, digits);
+    if (!end)
+        end =
+            kind == AK_FRAMING_HEX ? ak_decode_hex(start, digits) : ak_decode_base64(start, digits);
     if (!end)
         return ak_error_set(
             error, AK_BAD_DATA, "\"%s\" is not %s%s", ak_excerpt_of(trim(text)).text,

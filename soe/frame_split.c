@@ -55,7 +55,9 @@ static void split_at(ak_splitter *self, ak_view bytes, ak_view delimiter)
 static void split_events(ak_splitter *self, ak_view bytes)
 {
     for (const uint8_t *end = bytes.bytes + bytes.size;;) {
-        const uint8_t *found = ak_find_line_end(bytes.bytes + self->searched, end);
+        const uint8_t *found = bytes.bytes + self->searched;
+        if (found < end && *found != '\n')
+            found = ak_find_line_end(found, end);
         size_t at = (size_t)(found - bytes.bytes);
         self->searched = at + (found < end);
         if (found == end)
