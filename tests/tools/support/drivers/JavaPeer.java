@@ -1,0 +1,141 @@
+// Serves Apache Avro for Java to the tests. peers.py describes the protocol.
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.Conversions;
+import org.apache.avro.Schema;
+import org.apache.avro.data.TimeConversions;
+import org.apache.avro.file.CodecFactory;
+import org.apache.avro.file.DataFileReader;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
+
+public final class JavaPeer {
+    private interface Command {
+        Object run(JsonNode request) throws IOException;
+    }
+
+    private record Contents(Schema schema, List<Object> values) {}
+
+    private static final Map<String, Command> COMMANDS = Map.of(
+            "copy", JavaPeer::copy,
+            "show", JavaPeer::show,
+            "to_json", JavaPeer::toJson,
+            "from_json", JavaPeer::fromJson);
+
+    public static void main(String[] arguments) throws IOException {
+        var mapper = new ObjectMapper();
+        var in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        var out = new PrintStream(System.out, true, StandardCharsets.UTF_8);
+        for (String line; (line = in.readLine()) != null; ) {
+            JsonNode request = mapper.readTree(line);
+            Command command = COMMANDS.get(request.get("command").asText());
+            if (command == null) {
+                throw new IllegalArgumentException(line);
+            }
+            Map<String, Object> reply;
+            try {
+                reply = Collections.singletonMap("result", command.run(request));
+            } catch (IOException | RuntimeException error) {
+                reply = Map.of("error", error.toString());
+            }
+            out.println(mapper.writeValueAsString(reply));
+        }
+    }
+
+    private static Contents read(JsonNode request, GenericData model) throws IOException {
+        var file = new File(request.get("source").asText());
+        try (var reader = new DataFileReader<>(file, new GenericDatumReader<>(null, null, model))) {
+            var values = new ArrayList<Object>();
+            reader.forEach(values::add);
+            return new Contents(reader.getSchema(), values);
+        }
+    }
+
+    private static Object write(JsonNode request, Contents contents) throws IOException {
+        try (var writer = new DataFileWriter<>(new GenericDatumWriter<>(contents.schema()))) {
+            writer.setCodec(CodecFactory.fromString(request.path("codec").asText("null")));
+            writer.create(contents.schema(), new File(request.get("target").asText()));
+            for (Object value : contents.values()) {
+                writer.append(value);
+            }
+        }
+        return null;
+    }
+
+    /** Reads the container "source", and writes its values to "target" with "codec". */
+    private static Object copy(JsonNode request) throws IOException {
+        return write(request, read(request, new GenericData()));
+    }
+
+    /** Each field of each record of "source", as Java's own class for its logical type prints. */
+    private static Object show(JsonNode request) throws IOException {
+        var model = new GenericData();
+        List.of(new Conversions.DecimalConversion(),
+                        new Conversions.BigDecimalConversion(),
+                        new Conversions.UUIDConversion(),
+                        new TimeConversions.DateConversion(),
+                        new TimeConversions.TimeMillisConversion(),
+                        new TimeConversions.TimeMicrosConversion(),
+                        new TimeConversions.TimestampMillisConversion(),
+                        new TimeConversions.TimestampMicrosConversion(),
+                        new TimeConversions.TimestampNanosConversion(),
+                        new TimeConversions.LocalTimestampMillisConversion(),
+                        new TimeConversions.LocalTimestampMicrosConversion(),
+                        new TimeConversions.LocalTimestampNanosConversion())
+                .forEach(model::addLogicalTypeConversion);
+        Contents contents = read(request, model);
+        var records = new ArrayList<Map<String, String>>();
+        for (Object value : contents.values()) {
+            var fields = new LinkedHashMap<String, String>();
+            for (Schema.Field field : contents.schema().getFields()) {
+                fields.put(field.name(), String.valueOf(((GenericRecord) value).get(field.pos())));
+            }
+            records.add(fields);
+        }
+        return records;
+    }
+
+    /** The values of "source" in Avro's JSON encoding, a string each. */
+    private static Object toJson(JsonNode request) throws IOException {
+        Contents contents = read(request, new GenericData());
+        var writer = new GenericDatumWriter<>(contents.schema());
+        var lines = new ArrayList<String>();
+        for (Object value : contents.values()) {
+            var text = new ByteArrayOutputStream();
+            var encoder = EncoderFactory.get().jsonEncoder(contents.schema(), text);
+            writer.write(value, encoder);
+            encoder.flush();
+            lines.add(text.toString(StandardCharsets.UTF_8));
+        }
+        return lines;
+    }
+
+    /** Writes "lines" of Avro's JSON encoding of "schema" to the container "target". */
+    private static Object fromJson(JsonNode request) throws IOException {
+        Schema schema = new Schema.Parser().parse(request.get("schema").toString());
+        var reader = new GenericDatumReader<>(schema);
+        var values = new ArrayList<Object>();
+        for (JsonNode line : request.get("lines")) {
+            values.add(reader.read(null, DecoderFactory.get().jsonDecoder(schema, line.asText())));
+        }
+        return write(request, new Contents(schema, values));
+    }
+}
