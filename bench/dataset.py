@@ -1,0 +1,82 @@
+"""A workload's files, each made when it is first asked for."""
+
+import json
+import subprocess
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import BinaryIO
+
+from programs import Command, Program
+from workloads import WORKLOADS
+
+# Past this many, records repeat. That is far beyond any block, so no codec gains by it.
+DISTINCT_RECORDS = 100_000
+
+
+def reverse_keys(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: reverse_keys(value[key]) for key in reversed(value)}
+    return [reverse_keys(item) for item in value] if isinstance(value, list) else value
+
+
+def compact(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+LAYOUTS: dict[str, Callable[[object], str]] = {
+    "compact": compact,
+    "spaced": lambda value: json.dumps(value, ensure_ascii=False),
+    "reordered": lambda value: compact(reverse_keys(value)),
+}
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    count: int
+    folder: Path
+    avrokit: Program
+    # Writes the containers: a peer if possible, so that avro-cat does not read its own kind.
+    writer: Program
+
+    def schema(self) -> Path:
+        text = compact(WORKLOADS[self.name].schema)
+        return self._file("avsc", lambda out: out.write(text.encode()))
+
+    def json(self, layout: str = "compact") -> Path:
+        def write(out: BinaryIO) -> None:
+            random, make = Random(1), WORKLOADS[self.name].make
+            distinct = range(min(self.count, DISTINCT_RECORDS))
+            lines = [f"{LAYOUTS[layout](make(random, number))}\n".encode() for number in distinct]
+            for done in range(0, self.count, len(lines)):
+                out.writelines(lines[: self.count - done])
+
+        return self._file(f"{layout}.jsonl", write)
+
+    def avro(self, codec: str) -> Path:
+        return self._output(f"{self.writer.name}.{codec}.avro", self.pack(self.writer, codec))
+
+    def avro_json(self) -> Path:
+        return self._output("avro.json", [*self.cat(self.avrokit, "null"), "--to", "avro-json"])
+
+    def cat(self, program: Program, codec: str) -> Command:
+        return program.cat(self.avro(codec))
+
+    def pack(self, program: Program, codec: str, layout: str = "compact") -> Command:
+        assert program.pack
+        text = self.avro_json() if program.needs_avro_json else self.json(layout)
+        return program.pack(self.schema(), text, codec)
+
+    def _output(self, suffix: str, command: Command) -> Path:
+        return self._file(suffix, lambda out: subprocess.run(command, stdout=out, check=True))
+
+    def _file(self, suffix: str, write: Callable[[BinaryIO], object]) -> Path:
+        path = self.folder / f"{self.name}.{self.count}.{suffix}"
+        if not path.exists():
+            partial = self.folder / "partial"
+            with partial.open("wb") as out:
+                write(out)
+            partial.rename(path)
+        return path

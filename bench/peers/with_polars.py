@@ -1,0 +1,21 @@
+"""usage: with_polars.py cat AVRO | pack SCHEMA JSON CODEC"""
+
+import sys
+from typing import Literal
+
+import polars
+
+CODECS: dict[str, Literal["uncompressed", "snappy", "deflate"]] = {
+    "null": "uncompressed",
+    "snappy": "snappy",
+    "deflate": "deflate",
+}
+
+match sys.argv[1:]:
+    case ["cat", avro]:
+        polars.read_avro(avro).write_ndjson(sys.stdout.buffer)
+    case ["pack", _, text, codec]:
+        # polars takes no Avro schema, and infers its own.
+        polars.read_ndjson(text).write_avro(sys.stdout.buffer, CODECS[codec], name="Row")
+    case _:
+        sys.exit(__doc__)
