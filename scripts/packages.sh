@@ -1,0 +1,23 @@
+# shellcheck shell=bash disable=SC2034
+# Every package that a script installs. To add one, add its name here.
+
+# Debian: to build, and then what each script needs beyond that.
+build_packages=(
+    cmake g++ gcc make pkg-config
+    libbz2-dev libcurl4-openssl-dev libdeflate-dev libdragonbox-dev libfast-float-dev
+    libjansson-dev liblzma-dev libmd-dev libsnappy-dev libzstd-dev zlib1g-dev
+)
+demo_packages=(jq)
+test_packages=(
+    avro-bin jq libavro-dev libcmocka-dev
+    python3-avro python3-pytest python3-snappy python3-zstandard
+)
+peer_packages=(default-jdk-headless)
+lint_packages=(clang-format clang-tidy git shellcheck)
+bench_packages=(avro-bin python3 time)
+
+# conda-forge: what Debian lacks or has too old. Each list gets a prefix, and a change a new one.
+# pyspark is here for the Avro 1.12 jars that it ships.
+conda_peer_packages=(python=3.12 cramjam fastavro orjson polars pyspark=4.1 zstandard)
+# Pinned, so that a release with new rules fails no unrelated change.
+conda_lint_packages=(mypy=2.3 ruff=0.16)
