@@ -14,7 +14,7 @@ static const uint8_t uuid_groups[] = {4, 2, 2, 2, 6};
 
 /* Ranges of digits add up to the digit's value, or to -1 for a byte that is in none. */
 #define RANGE(byte, first, last, value)                                                            \
-    ((byte) >= (first) && (byte) <= (last)) * ((byte) - (first) + (value) + 1)
+    (((byte) >= (first) && (byte) <= (last)) * ((byte) - (first) + (value) + 1))
 #define HEX_VALUE(b) (RANGE(b, '0', '9', 0) + RANGE(b, 'a', 'f', 10) + RANGE(b, 'A', 'F', 10) - 1)
 #define BASE64_VALUE(b)                                                                            \
     (RANGE(b, 'A', 'Z', 0) + RANGE(b, 'a', 'z', 26) + RANGE(b, '0', '9', 52) +                     \

@@ -31,6 +31,13 @@ ak_excerpt ak_excerpt_of(ak_view view)
     return excerpt;
 }
 
+ak_error ak_printable(ak_view text)
+{
+    ak_error safe = {0};
+    copy_printable(safe.message, sizeof safe.message, text.bytes, text.size);
+    return safe;
+}
+
 ak_status ak_error_vset(ak_error *error, ak_status status, const char *format, va_list arguments)
 {
     char text[AK_MESSAGE_BYTES];

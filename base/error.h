@@ -46,4 +46,7 @@ typedef struct ak_excerpt {
 
 ak_excerpt ak_excerpt_of(ak_view view);
 
+/* The same for longer text, in `message`. */
+ak_error ak_printable(ak_view text);
+
 #endif

@@ -50,3 +50,9 @@ bool ak_path_ends_with(const char *path, const char *suffix)
     size_t size = strlen(path);
     return size >= strlen(suffix) && strcasecmp(path + size - strlen(suffix), suffix) == 0;
 }
+
+const char *ak_temporary_directory(void)
+{
+    const char *path = getenv("TMPDIR");
+    return path && *path ? path : "/tmp";
+}

@@ -12,6 +12,7 @@ ak_status ak_file_write(const char *path, ak_view bytes, ak_error *error);
 /* Makes the directory and any missing parents. */
 ak_status ak_directory_make(const char *path, mode_t mode, ak_error *error);
 
+const char *ak_temporary_directory(void);
 bool ak_path_ends_with(const char *path, const char *suffix);
 
 #endif

@@ -206,6 +206,9 @@ static bool may_pass(CURLcode result, long code)
         CURLE_HTTP2,
         CURLE_HTTP2_STREAM,
         CURLE_WEIRD_SERVER_REPLY,
+        CURLE_SSL_CONNECT_ERROR,
+        CURLE_UNSUPPORTED_PROTOCOL,
+        CURLE_BAD_CONTENT_ENCODING,
     };
     for (size_t i = 0; i < AK_COUNT(passing); i++) {
         if (result == passing[i])

@@ -6,13 +6,12 @@
 #define CURL_DISABLE_TYPECHECK
 #include <curl/curl.h>
 
-#define AK_CURL_FUNCTIONS(X)                                                                       \
-    X(global_init)                                                                                 \
-    X(free)                                                                                        \
-    X(easy_init)                                                                                   \
-    X(easy_cleanup)                                                                                \
-    X(easy_setopt) X(easy_getinfo) X(easy_perform) X(easy_strerror) X(easy_escape) X(slist_append) \
-        X(slist_free_all) X(url) X(url_cleanup) X(url_get) X(url_set)
+/* clang-format off */
+#define AK_CURL_FUNCTIONS(X) \
+    X(global_init) X(free) X(slist_append) X(slist_free_all) \
+    X(easy_init) X(easy_cleanup) X(easy_setopt) X(easy_getinfo) X(easy_perform) X(easy_strerror) \
+    X(easy_escape) X(url) X(url_cleanup) X(url_get) X(url_set)
+/* clang-format on */
 
 typedef struct ak_libcurl {
 #define AK_CURL_MEMBER(name) __typeof__(curl_##name) *(name);

@@ -22,6 +22,8 @@ typedef struct ak_names {
 /* How many slots `count` names need: a power of two, at most a quarter full. */
 size_t ak_names_slots_for(size_t count);
 bool ak_names_init(ak_names *names, ak_arena *arena, size_t count);
+/* The same in a buffer that is reused, for a table that is needed only briefly. */
+bool ak_names_init_in(ak_names *names, ak_buffer *memory, size_t count);
 /* Borrows the name. Returns false, and keeps the earlier position, if it is already there. */
 bool ak_names_add(ak_names *names, ak_view name, uint32_t position);
 

@@ -57,6 +57,23 @@ AK_INLINE uint8_t *ak_put_float(uint8_t *out, float value)
     return value == 0 ? AK_PUT_LITERAL(out, "0.0") : ak_put_scaled(out, ak_shortest_float(value));
 }
 
+/* Turns the bits of a float into a double's, or the reverse. Returns false if the value changes. */
+static inline bool ak_resize_real(uint64_t *bits, bool widening)
+{
+    float narrow;
+    double wide;
+    memcpy(&narrow, bits, sizeof narrow);
+    memcpy(&wide, bits, sizeof wide);
+    *bits = 0;
+    if (widening) {
+        memcpy(bits, &(double){narrow}, sizeof wide);
+        return true;
+    }
+    narrow = (float)wide;
+    memcpy(bits, &narrow, sizeof narrow);
+    return narrow == wide || isnan(wide);
+}
+
 AK_INLINE const char *ak_nonfinite_name(double value)
 {
     return isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity";

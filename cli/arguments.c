@@ -163,4 +163,5 @@ void cli_settings_clear(cli_settings *settings)
     free((void *)settings->inputs.items);
     free((void *)settings->meta.items);
     free((void *)settings->stores.items);
+    free((void *)settings->includes.items);
 }

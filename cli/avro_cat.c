@@ -3,26 +3,19 @@
 
 #include <inttypes.h>
 
-static ak_status write_schema(void *context, uint64_t fingerprint, const ak_schema *schema,
-                              ak_error *error)
+static ak_status print_meta_of(cli_session *session, const char *path)
 {
-    (void)fingerprint;
-    const cli_session *session = context;
-    return ak_write_schema(session->output, schema, session->settings.pretty, error);
-}
-
-static ak_status describe(cli_session *session, const char *path)
-{
-    if (cli_open_source(session, (cli_list){&path, 1}, AK_FORMAT_UNKNOWN))
-        return session->error.status;
-    if (session->settings.print_schema)
-        return ak_source_list_schemas(session->source, false, write_schema, session,
-                                      &session->error);
     ak_preamble preamble;
-    if (ak_source_preamble(session->source, &preamble, &session->error))
+    if (cli_open_source(session, (cli_list){&path, 1}, AK_FORMAT_UNKNOWN) ||
+        ak_source_preamble(session->source, &preamble, &session->error))
         return session->error.status;
     return ak_write_meta(session->output, preamble.meta, preamble.meta_count,
                          session->settings.pretty, &session->error);
+}
+
+static ak_status print_meta(cli_session *session)
+{
+    return cli_each_input(session, print_meta_of);
 }
 
 static ak_status count(cli_session *session)
@@ -49,10 +42,11 @@ static ak_status run(cli_session *session)
     const cli_settings *settings = &session->settings;
     if (settings->count + settings->print_schema + settings->print_meta > 1)
         return cli_refuse(session, "choose one of --count, --print-schema and --print-meta");
-    bool describing = settings->print_schema || settings->print_meta;
-    if (cli_open_output(session) || cli_find_schemas(session, AK_LENIENT) ||
-        (describing ? cli_each_input(session, describe)
-                    : (settings->count ? count : print_records)(session)))
+    ak_status (*job)(cli_session *) = settings->print_schema ? cli_print_schemas
+                                      : settings->print_meta ? print_meta
+                                      : settings->count      ? count
+                                                             : print_records;
+    if (cli_open_output(session) || cli_find_schemas(session, AK_LENIENT) || job(session))
         return session->error.status;
     return cli_commit(session);
 }

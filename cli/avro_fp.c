@@ -75,7 +75,7 @@ static ak_status resolve(cli_session *session)
     uint64_t fingerprint;
     char *end;
     if (settings->decimal)
-        fingerprint = (uint64_t)strtoll(settings->resolve, &end, 10);
+        fingerprint = strtoull(settings->resolve, &end, 10);
     if (settings->decimal ? *end || !*settings->resolve
                           : !ak_fingerprint_parse(settings->resolve, &fingerprint))
         return cli_refuse(session, "--resolve takes a Rabin fingerprint: 16 hexadecimal digits, or "

@@ -5,7 +5,13 @@
 #include <avrokit/avrokit.h>
 #include <stdint.h>
 
-typedef enum cli_tool_id { CLI_CAT = 1 << 0, CLI_PACK = 1 << 1, CLI_FP = 1 << 2 } cli_tool_id;
+typedef enum cli_tool_id {
+    CLI_CAT = 1 << 0,
+    CLI_PACK = 1 << 1,
+    CLI_FP = 1 << 2,
+    CLI_PROTO2AVRO = 1 << 3,
+    CLI_AVRO2PROTO = 1 << 4,
+} cli_tool_id;
 
 typedef struct cli_list {
     const char **items;
@@ -31,6 +37,10 @@ typedef struct cli_settings {
     int from;
     int to;
     int algorithm;
+    ak_protobuf_options protobuf;
+    cli_list includes;
+    int timestamps;
+    int recursion_as_bytes;
     int bytes;
     int unknown;
     uint64_t skip;
@@ -42,6 +52,7 @@ typedef struct cli_settings {
     bool count;
     bool print_schema;
     bool print_meta;
+    bool print_proto;
     bool assume_utc;
     bool replace_invalid;
     bool allow_empty;

@@ -40,6 +40,25 @@ static const char *cache_directory(cli_session *session)
     return session->cache_directory;
 }
 
+/* In proto2avro, a subject or id is the output's if that is Confluent's, and otherwise the input's.
+ */
+static ak_protobuf_options protobuf_options(const cli_session *session)
+{
+    const cli_settings *settings = &session->settings;
+    ak_protobuf_options options = settings->protobuf;
+    options.include_directories = settings->includes.items;
+    options.include_count = settings->includes.count;
+    options.timestamps = (ak_timestamps)settings->timestamps;
+    options.recursion_as_bytes = settings->recursion_as_bytes;
+    options.unknown = (ak_unknown)settings->unknown;
+    if (session->tool->id == CLI_AVRO2PROTO || settings->to != AK_FORMAT_CONFLUENT) {
+        options.subject = settings->subject;
+        options.id = session->schema_id;
+        options.registers = settings->registers && session->tool->id == CLI_AVRO2PROTO;
+    }
+    return options;
+}
+
 static ak_status open_resolver(cli_session *session)
 {
     const cli_settings *settings = &session->settings;
@@ -49,6 +68,7 @@ static ak_status open_resolver(cli_session *session)
         .stores = settings->stores.items,
         .store_count = settings->stores.count,
         .registry = settings->registry,
+        .protobuf = protobuf_options(session),
         .limits = settings->limits,
         .stop = session->stop,
         .listener = cli_listener(session),
@@ -72,13 +92,15 @@ static ak_status fetch_schema(cli_session *session)
     const cli_settings *settings = &session->settings;
     const ak_schema *schema = NULL;
     ak_status status = AK_OK;
-    if (settings->registers || settings->from == AK_FORMAT_SOE ||
-        settings->from == AK_FORMAT_CONFLUENT)
+    if (session->tool->id & (CLI_PROTO2AVRO | CLI_AVRO2PROTO) || settings->registers ||
+        settings->from == AK_FORMAT_SOE || settings->from == AK_FORMAT_CONFLUENT)
         return AK_OK;
     if (settings->subject)
         status = ak_resolve_subject(session->resolver, settings->subject, &schema, &session->error);
     else if (session->schema_id.size && session->has_registry)
         status = ak_resolve_id(session->resolver, &session->schema_id, &schema, &session->error);
+    if (status == AK_BAD_DATA && settings->subject && settings->to == AK_FORMAT_CONFLUENT)
+        ak_error_set(&session->error, status, "%s; --register adds it", session->error.message);
     session->schema = status ? NULL : ak_schema_share(schema);
     return status;
 }
@@ -92,6 +114,8 @@ ak_status cli_find_schemas(cli_session *session, ak_strictness strictness)
         return cli_refuse(session, "choose one of --schema-id and --subject");
     if (settings->registers && !settings->subject)
         return cli_refuse(session, "--register needs --subject");
+    if (settings->protobuf.proto_file && settings->protobuf.descriptor_set)
+        return cli_refuse(session, "choose one of --proto and --descriptors");
     if (open_resolver(session))
         return session->error.status;
     if (!settings->schema)
@@ -103,4 +127,24 @@ ak_status cli_find_schemas(cli_session *session, ak_strictness strictness)
                              ak_schema_is_inline(settings->schema) ? "the schema from -s"
                                                                    : settings->schema,
                              &session->error);
+}
+
+static ak_status write_schema(void *context, uint64_t fingerprint, const ak_schema *schema,
+                              ak_error *error)
+{
+    (void)fingerprint;
+    const cli_session *session = context;
+    return ak_write_schema(session->output, schema, session->settings.pretty, error);
+}
+
+static ak_status print_schemas_of(cli_session *session, const char *path)
+{
+    if (cli_open_source(session, (cli_list){&path, 1}, AK_FORMAT_UNKNOWN))
+        return session->error.status;
+    return ak_source_list_schemas(session->source, false, write_schema, session, &session->error);
+}
+
+ak_status cli_print_schemas(cli_session *session)
+{
+    return cli_each_input(session, print_schemas_of);
 }

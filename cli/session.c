@@ -70,8 +70,8 @@ ak_status cli_open_output(cli_session *session)
 {
     const cli_settings *settings = &session->settings;
     /* Text on standard output leaves nothing to clean up, so a signal may end it at once. */
-    bool needs_clean_up =
-        settings->output || settings->rejects || settings->add || session->tool->id == CLI_PACK;
+    bool needs_clean_up = settings->output || settings->rejects || settings->add ||
+                          session->tool->id & (CLI_PACK | CLI_PROTO2AVRO);
     if ((needs_clean_up && cli_catch_signals(session)) ||
         ak_output_open(settings->output, &session->output, &session->error) ||
         protect_inputs(session) || (settings->rejects && open_rejects(session)))
@@ -152,6 +152,9 @@ ak_status cli_move_records(cli_session *session)
     if (report->skipped_tombstones)
         cli_say(session, "skipped %" PRIu64 " tombstone%s", report->skipped_tombstones,
                 plural(report->skipped_tombstones));
+    if (report->truncated_timestamps)
+        cli_say(session, "truncated %" PRIu64 " timestamp%s", report->truncated_timestamps,
+                plural(report->truncated_timestamps));
     /* The records around these rejects are out and cannot be taken back. */
     ak_error later;
     if (status && report->rejected && ak_output_is_direct(session->output) &&

@@ -42,7 +42,8 @@ static ak_status open_messages(cli_session *session)
         return cli_refuse(session,
                           "--codec, --block-size and --meta are for containers, not messages");
     ak_message_options options = {.envelope = (ak_format)settings->to,
-                                  .framing = settings->out_framing};
+                                  .framing = settings->out_framing,
+                                  .schema = settings->schema ? session->schema : NULL};
     if (settings->to == AK_FORMAT_CONFLUENT) {
         if (!settings->schema_id && !settings->subject && settings->from != AK_FORMAT_CONFLUENT)
             return cli_refuse(session,
@@ -65,16 +66,23 @@ static ak_status register_schema(cli_session *session)
                                &id, &session->error);
 }
 
+ak_status cli_refuse_terminal(cli_session *session)
+{
+    const cli_settings *settings = &session->settings;
+    if (!ak_output_is_terminal(session->output) || settings->force ||
+        ak_framing_is_text(&settings->out_framing))
+        return AK_OK;
+    return cli_refuse(session,
+                      "the output is binary, so it is not written to a terminal; use -o FILE, a "
+                      "pipe or --force, or see %s --help",
+                      session->tool->name);
+}
+
 ak_status cli_open_avro_sink(cli_session *session)
 {
     const cli_settings *settings = &session->settings;
-    if (ak_output_is_terminal(session->output) && !settings->force &&
-        !ak_framing_is_text(&settings->out_framing))
-        return cli_refuse(session,
-                          "Avro is binary, so it is not written to a terminal; use -o FILE, a pipe "
-                          "or --force, or see %s --help",
-                          session->tool->name);
-    if ((ak_format_is_messages((ak_format)settings->to) ? open_messages : open_container)(session))
+    if (cli_refuse_terminal(session) ||
+        (ak_format_is_messages((ak_format)settings->to) ? open_messages : open_container)(session))
         return session->error.status;
     return settings->registers && settings->to != AK_FORMAT_CONFLUENT ? register_schema(session)
                                                                       : AK_OK;

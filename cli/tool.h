@@ -51,7 +51,10 @@ ak_listener cli_listener(cli_session *session);
 /* schemas.c: sets up the resolver, and loads the schema that -s, --subject or --schema-id names. */
 ak_status cli_find_schemas(cli_session *session, ak_strictness strictness);
 
+ak_status cli_print_schemas(cli_session *session);
+
 /* sink.c */
+ak_status cli_refuse_terminal(cli_session *session);
 ak_status cli_open_avro_sink(cli_session *session);
 
 /* arguments.c */

@@ -68,7 +68,8 @@ static ak_status judge_empty(const ak_source_options *options, ak_format format,
     const ak_resolver_options *places = &options->resolver->options;
     bool enveloped = format == AK_FORMAT_SOE || format == AK_FORMAT_CONFLUENT;
     if (format != AK_FORMAT_UNKNOWN && format != AK_FORMAT_OCF && format != AK_FORMAT_SCHEMA &&
-        (options->schema || format == AK_FORMAT_RAW ||
+        (options->schema || format >= AK_FORMAT_RAW ||
+         ak_resolver_has_own_descriptors(options->resolver) ||
          (enveloped && (places->store_count || places->registry.url))))
         return AK_OK;
     return ak_error_set(

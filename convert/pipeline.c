@@ -113,6 +113,7 @@ static void add_to_report(pipeline *self, const ak_batch *batch)
         report->dropped_fields += loss->dropped_fields;
         report->replaced_sequences += loss->replaced_sequences;
         report->skipped_tombstones += loss->tombstones;
+        report->truncated_timestamps += loss->truncated_timestamps;
     }
     if (batch->note.message[0])
         ak_notify(&self->options->listener, batch->note.message);

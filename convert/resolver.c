@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* Garbage can hold any number of distinct prefixes. */
-enum { MOST_REMEMBERED_FAILURES = 4096 };
+enum { MOST_REMEMBERED_FAILURES = 1 << 15 };
 
 ak_status ak_resolver_new(const ak_resolver_options *options, ak_resolver **resolver,
                           ak_error *error)
@@ -16,9 +16,11 @@ ak_status ak_resolver_new(const ak_resolver_options *options, ak_resolver **reso
     *self = (ak_resolver){
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .options = *options,
-        .store = {options->stores, options->store_count, &self->options.limits,
-                  ak_schema_read_file},
-        .registry = {&self->options},
+        .store = {.paths = options->stores,
+                  .path_count = options->store_count,
+                  .limits = &self->options.limits,
+                  .read_file = ak_schema_read_file},
+        .registry.options = &self->options,
     };
     self->options.limits = ak_limits_complete(&options->limits);
     return AK_OK;
@@ -31,6 +33,11 @@ void ak_resolver_free(ak_resolver *resolver)
     for (size_t i = 0; i < AK_ITEM_COUNT(resolver->schemas, ak_schema *); i++)
         ak_schema_free(AK_ITEMS(resolver->schemas, ak_schema *)[i]);
     ak_buffer_clear(&resolver->schemas);
+    for (size_t i = 0; i < AK_ITEM_COUNT(resolver->descriptors, ak_descriptors *); i++)
+        ak_descriptors_clear(AK_ITEMS(resolver->descriptors, ak_descriptors *)[i]);
+    ak_buffer_clear(&resolver->descriptors);
+    ak_schema_free(resolver->target);
+    json_decref(resolver->own_texts);
     ak_catalog_clear(&resolver->offered);
     ak_store_clear(&resolver->store);
     ak_registry_clear(&resolver->registry);
@@ -45,12 +52,11 @@ static ak_status unlock(ak_resolver *self, ak_status status)
     return status;
 }
 
-/* Takes the caller's reference, even if it fails. */
-static ak_status keep(ak_resolver *self, ak_schema *schema, ak_error *error)
+ak_status ak_resolver_keep(ak_resolver *resolver, ak_schema *schema, ak_error *error)
 {
-    size_t size = self->schemas.size;
-    ak_buffer_append(&self->schemas, (const void *)&schema, sizeof(ak_schema *));
-    if (self->schemas.size > size)
+    size_t size = resolver->schemas.size;
+    ak_buffer_append(&resolver->schemas, (const void *)&schema, sizeof(ak_schema *));
+    if (resolver->schemas.size > size)
         return AK_OK;
     ak_schema_free(schema);
     return ak_error_no_memory(error);
@@ -107,17 +113,45 @@ static ak_status refuse_id(const ak_resolver *self, const ak_schema_id *id, ak_e
                            ak_schema_id_format(&first).text);
 }
 
-static ak_status find_id(ak_resolver *self, const ak_schema_id *id, ak_schema **schema,
+/* The user's own .proto serves every id, since Protobuf is made to be read by other versions. */
+static ak_status find_id(ak_resolver *self, const ak_schema_id *id, ak_resolution *found,
                          ak_error *error)
 {
     json_t *document;
+    if (ak_resolver_has_own_descriptors(self))
+        return ak_resolver_own_descriptors(self, &found->descriptors, error);
     if (!self->options.registry.url)
         return refuse_id(self, id, error);
     if (ak_registry_get_id(&self->registry, id, &document, error))
         return error->status;
-    ak_status status = ak_schema_of_document(document, &self->options.limits, schema, error);
+    bool failed =
+        ak_document_kind_of(document) == AK_DOCUMENT_PROTOBUF
+            ? ak_resolver_compile(self, document, &found->descriptors, error)
+            : ak_schema_of_document(document, &self->options.limits, &found->schema, error) ||
+                  ak_resolver_keep(self, found->schema, error);
     json_decref(document);
-    return status ? ak_error_prefix(error, "schema id %s: ", ak_schema_id_format(id).text) : AK_OK;
+    return failed ? ak_error_prefix(error, "schema id %s: ", ak_schema_id_format(id).text) : AK_OK;
+}
+
+static ak_status find(ak_resolver *self, const ak_prefix *prefix, uint64_t read_at_ms,
+                      ak_resolution *found, ak_error *error)
+{
+    if (ak_prefix_equal(prefix, &AK_BARE_PROTOBUF))
+        return ak_resolver_link_bare(self, found, error);
+    if (ak_prefix_has_fingerprint(prefix))
+        return find_fingerprint(self, ak_prefix_fingerprint(prefix), read_at_ms, &found->schema,
+                                error)
+                   ? error->status
+                   : ak_resolver_keep(self, found->schema, error);
+    ak_schema_id id = ak_prefix_id(prefix);
+    ak_prefix of_id = ak_prefix_of_id(&id);
+    if (prefix->size == of_id.size)
+        return find_id(self, &id, found, error);
+    /* Indexes are added only after the id alone has been looked up. */
+    const ak_resolution *file = ak_prefix_table_get(&self->resolved, &of_id);
+    uint8_t indexes[sizeof *prefix + AK_VARINT_MAX_BYTES] = {0};
+    memcpy(indexes, prefix->bytes + of_id.size, prefix->size - of_id.size);
+    return ak_resolver_link_indexed(self, file->descriptors, indexes, found, error);
 }
 
 static ak_resolution *remember(ak_resolver *self, const ak_prefix *prefix, ak_resolution resolution)
@@ -132,18 +166,10 @@ static ak_resolution *remember(ak_resolver *self, const ak_prefix *prefix, ak_re
 static ak_status resolve(ak_resolver *self, const ak_prefix *prefix, uint64_t read_at_ms,
                          const ak_resolution **resolution, ak_error *error)
 {
-    ak_schema *schema = NULL;
-    ak_status status;
-    if (ak_prefix_has_fingerprint(prefix)) {
-        status = find_fingerprint(self, ak_prefix_fingerprint(prefix), read_at_ms, &schema, error);
-    } else {
-        ak_schema_id id = ak_prefix_id(prefix);
-        status = find_id(self, &id, &schema, error);
-    }
-    if (!status && !(status = keep(self, schema, error)))
-        return (*resolution = remember(self, prefix, (ak_resolution){.schema = schema}))
-                   ? AK_OK
-                   : ak_error_no_memory(error);
+    ak_resolution found = {0};
+    ak_status status = find(self, prefix, read_at_ms, &found, error);
+    if (!status)
+        return (*resolution = remember(self, prefix, found)) ? AK_OK : ak_error_no_memory(error);
     const char *message = self->failures++ < MOST_REMEMBERED_FAILURES
                               ? ak_arena_printf(&self->arena, "%s", error->message)
                               : NULL;
@@ -170,11 +196,13 @@ ak_status ak_resolver_assume(ak_resolver *resolver, const ak_prefix *prefix,
                              const ak_schema *schema, ak_error *error)
 {
     pthread_mutex_lock(&resolver->lock);
-    if (resolver->options.registry.url || resolver->assumed.size)
+    if (resolver->options.registry.url || resolver->assumed.size ||
+        ak_resolver_has_own_descriptors(resolver))
         return unlock(resolver, AK_OK);
     resolver->assumed = *prefix;
     ak_resolution resolution = {.schema = ak_schema_share(schema)};
-    bool kept = !keep(resolver, resolution.schema, error) && remember(resolver, prefix, resolution);
+    bool kept = !ak_resolver_keep(resolver, resolution.schema, error) &&
+                remember(resolver, prefix, resolution);
     return unlock(resolver, kept ? AK_OK : ak_error_no_memory(error));
 }
 
@@ -183,8 +211,8 @@ static ak_status resolve_prefix(ak_resolver *self, ak_prefix prefix, const ak_sc
 {
     const ak_resolution *resolution;
     ak_status status = ak_resolver_look_up(self, &prefix, 0, &resolution, error);
-    if (!status)
-        *schema = resolution->schema;
+    if (!status && !(*schema = resolution->schema))
+        return ak_error_set(error, AK_BAD_DATA, "the id's schema is Protobuf, not Avro");
     return status;
 }
 
@@ -200,6 +228,11 @@ ak_status ak_resolve_id(ak_resolver *resolver, const ak_schema_id *id, const ak_
     return resolve_prefix(resolver, ak_prefix_of_id(id), schema, error);
 }
 
+ak_status ak_resolve_protobuf(ak_resolver *resolver, const ak_schema **schema, ak_error *error)
+{
+    return resolve_prefix(resolver, AK_BARE_PROTOBUF, schema, error);
+}
+
 ak_status ak_resolve_subject(ak_resolver *resolver, const char *subject, const ak_schema **schema,
                              ak_error *error)
 {
@@ -208,7 +241,7 @@ ak_status ak_resolve_subject(ak_resolver *resolver, const char *subject, const a
     ak_schema *latest = NULL;
     bool failed = ak_registry_get_version(&resolver->registry, subject, -1, &document, error) ||
                   ak_schema_of_document(document, &resolver->options.limits, &latest, error) ||
-                  keep(resolver, latest, error);
+                  ak_resolver_keep(resolver, latest, error);
     json_decref(document);
     *schema = latest;
     return unlock(resolver, failed ? error->status : AK_OK);
@@ -226,6 +259,8 @@ ak_status ak_resolver_offer(ak_resolver *resolver, const ak_schema *schema, cons
                             ak_error *error)
 {
     pthread_mutex_lock(&resolver->lock);
+    if (!resolver->target)
+        resolver->target = ak_schema_share(schema);
     return unlock(resolver, ak_catalog_add(&resolver->offered, schema, origin, error));
 }
 

@@ -24,8 +24,10 @@ static ak_status list_batch(ak_sink *sink, const ak_batch *batch, ak_error *erro
     ak_status status = AK_OK;
     for (size_t i = 0; !status && i < ak_batch_run_count(batch); i++) {
         const ak_run *run = ak_batch_run(batch, i);
+        /* The resolver keeps one schema for each prefix, so its address tells them apart. */
         ak_prefix prefix =
-            ak_prefix_at(ak_run_view(run).bytes - run->prefix_size, run->prefix_size);
+            run->schema ? ak_prefix_of_fingerprint((uintptr_t)run->schema)
+                        : ak_prefix_at(ak_run_view(run).bytes - run->prefix_size, run->prefix_size);
         if (run->tombstone || ak_prefix_table_get(&self->seen, &prefix))
             continue;
         if (!ak_prefix_table_put(&self->seen, &prefix, self))

@@ -45,7 +45,7 @@ static ak_status parse_with_store(ak_resolver *resolver, const schema_text *sour
     ak_imports imports = ak_store_imports(&resolver->store);
     ak_schema *first = NULL;
     ak_status status = parse(source, &imports, &first, error);
-    while (!status && ++imports.choice < imports.choices) {
+    while (!status && ak_imports_advance(&imports, &status, error)) {
         ak_schema *other = NULL;
         if ((status = parse(source, &imports, &other, error)) ||
             (status = ak_schema_check_alike(first, other, error)))

@@ -277,26 +277,44 @@ static ak_status search_versions(ak_registry *self, const char *subject, const a
         subject, ak_http_url(self->http));
 }
 
+/* Registers the body's schema, or only looks it up. */
+static ak_status post(ak_registry *self, const char *subject, const json_t *body, bool add,
+                      ak_schema_id *id, json_int_t *version, ak_error *error)
+{
+    json_t *reply = NULL;
+    if (!body)
+        return ak_error_no_memory(error);
+    if (ak_registry_ask(self, subject, add ? "/versions" : "", body, JSON_OBJECT, &reply, error))
+        return ak_error_prefix(
+            error, "cannot %s the schema under subject \"%s\"%s: ", add ? "register" : "look up",
+            subject, self->code == 409 ? ", since it is not compatible with earlier versions" : "");
+    if (version)
+        *version = json_integer_value(json_object_get(reply, "version"));
+    ak_status status = ak_registry_id_in(self, reply, id, error);
+    json_decref(reply);
+    return status;
+}
+
 ak_status ak_registry_find_id(ak_registry *registry, const char *subject, const ak_schema *schema,
                               bool add, ak_schema_id *id, ak_error *error)
 {
     *id = (ak_schema_id){0};
     json_t *body = json_pack("{s:s%}", "schema", ak_name_text(schema->text), schema->text.size);
-    if (!body)
-        return ak_error_no_memory(error);
-    json_t *reply = NULL;
-    ak_status status = ak_registry_ask(registry, subject, add ? "/versions" : "", body, JSON_OBJECT,
-                                       &reply, error);
-    if (!status)
-        status = ak_registry_id_in(registry, reply, id, error);
-    else if (!add && status == AK_BAD_DATA)
-        status = search_versions(registry, subject, schema, id, error);
-    else
-        ak_error_prefix(
-            error, "cannot %s the schema under subject \"%s\"%s: ", add ? "register" : "look up",
-            subject,
-            registry->code == 409 ? ", since it is not compatible with earlier versions" : "");
+    ak_status status = post(registry, subject, body, add, id, NULL, error);
     json_decref(body);
-    json_decref(reply);
+    return !add && status == AK_BAD_DATA ? search_versions(registry, subject, schema, id, error)
+                                         : status;
+}
+
+ak_status ak_registry_add_protobuf(ak_registry *registry, const char *subject, json_t *text,
+                                   json_t *references, ak_schema_id *id, json_int_t *version,
+                                   ak_error *error)
+{
+    json_t *body = json_pack("{s:s, s:O, s:O*}", "schemaType", "PROTOBUF", "schema", text,
+                             "references", references);
+    ak_status status = post(registry, subject, body, true, id, NULL, error);
+    if (!status && version)
+        status = post(registry, subject, body, false, id, version, error);
+    json_decref(body);
     return status;
 }

@@ -72,6 +72,11 @@ ak_status ak_registry_id_in(ak_registry *registry, const json_t *reply, ak_schem
 ak_status ak_registry_find_id(ak_registry *registry, const char *subject, const ak_schema *schema,
                               bool add, ak_schema_id *id, ak_error *error);
 
+/* Registers .proto text. `references` and `version` may be NULL. */
+ak_status ak_registry_add_protobuf(ak_registry *registry, const char *subject, json_t *text,
+                                   json_t *references, ak_schema_id *id, json_int_t *version,
+                                   ak_error *error);
+
 /* registry_index.c */
 /* Every version, soft-deleted ones too, as an array of replies with no imports yet. */
 ak_status ak_registry_list(ak_registry *registry, json_t **listing, ak_error *error);

@@ -7,7 +7,7 @@
 
 #define INDEX_ENTRY "fingerprints"
 
-enum { PAGE_SIZE = 1000, MOST_PAGES = 10000 };
+enum { PAGE_SIZE = 1000, MOST_PAGES = 10000, FRUITLESS_PAUSE_MS = 5000 };
 
 /* Items that were not seen before go on the list. */
 typedef struct collection {
@@ -127,7 +127,8 @@ static ak_status enter(json_t *index, const json_t *document, const ak_schema *s
                : AK_OK;
 }
 
-/* One schema that cannot be read, or whose reference is gone, must not hide the others. */
+/* One schema that cannot be read, or whose reference is gone or forbidden, must not hide the
+ * others. */
 static ak_status index_listing(ak_registry *self, const json_t *listing, json_t *index,
                                ak_error *error)
 {
@@ -140,7 +141,8 @@ static ak_status index_listing(ak_registry *self, const json_t *listing, json_t 
                       ak_document_to_schema(document, &self->options->limits, &schema, error) ||
                       enter(index, document, schema, error);
         ak_schema_free(schema);
-        if (failed && error->status != AK_BAD_DATA && error->status != AK_OVER_LIMIT)
+        if (failed && !ak_status_blames_data(error->status) && self->code != 401 &&
+            self->code != 403)
             return error->status;
     }
     return AK_OK;
@@ -203,5 +205,9 @@ ak_status ak_registry_search(ak_registry *registry, uint64_t fingerprint, uint64
     if (refresh_index(registry, error))
         return ak_error_prefix(
             error, "cannot look for fingerprint %s: ", ak_fingerprint_format(fingerprint).text);
-    return ak_catalog_search(&registry->index, fingerprint, limits, match, error);
+    status = ak_catalog_search(&registry->index, fingerprint, limits, match, error);
+    /* A stream of unknown fingerprints must not cost a listing each. */
+    if (!match->schema)
+        registry->listed_at_ms = ak_now_ms() + FRUITLESS_PAUSE_MS;
+    return status;
 }

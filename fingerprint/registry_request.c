@@ -79,6 +79,7 @@ static ak_status refuse_code(ak_registry *self, const json_t *body, ak_error *er
     long code = self->code;
     /* A web server's own "not found" is not a registry's answer. */
     bool negative = body && (code == 404 || code == 409 || code == 422);
+    self->unreachable |= code >= 500 || (code == 404 && !negative);
     ak_error_set(error, negative ? AK_BAD_DATA : AK_IO_FAILED, "registry %s: HTTP %ld",
                  ak_http_url(self->http), code);
     if (code == 401 || code == 403)
@@ -98,7 +99,7 @@ static ak_status send_request(ak_registry *self, const char *path, const char *b
     uint64_t timeout = self->options->registry.timeout_ms;
     ak_http_request request = {path, body, timeout ? timeout : USUAL_TIMEOUT_MS, RETRIES};
     if (self->hurried)
-        request = (ak_http_request){path, body, ak_min(request.timeout_ms, HURRIED_TIMEOUT_MS), 1};
+        request = (ak_http_request){path, body, timeout ? timeout : HURRIED_TIMEOUT_MS, 1};
     ak_status status = ak_http_send(self->http, request, reply, error);
     self->unreachable = reply->unreachable;
     self->code = reply->code;

@@ -14,9 +14,6 @@
 
 #define EXTENSION ".avsc"
 
-/* How many versions of one type a reference to it is tried with. */
-enum { MOST_CHOICES = 64 };
-
 typedef struct file {
     const char *path;
     uint64_t fingerprint; /* that its name claims */
@@ -46,7 +43,7 @@ static int by_name(const FTSENT **a, const FTSENT **b)
 static ak_status list_path(ak_store *store, const char *path, ak_error *error)
 {
     char *roots[] = {(char *)path, NULL};
-    FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, by_name);
+    FTS *tree = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (!tree)
         return ak_error_from_errno(error, "read the store", path);
     ak_status status = AK_OK;
@@ -121,6 +118,7 @@ static ak_status add_schema(ak_store *store, const ak_schema *schema, const char
 static ak_status read_file(ak_store *store, file *it, ak_error *error)
 {
     ak_imports imports = ak_store_imports(store);
+    size_t known = store->catalog.entries.size;
     ak_status status;
     do {
         ak_schema *schema = NULL;
@@ -128,7 +126,9 @@ static ak_status read_file(ak_store *store, file *it, ak_error *error)
                   store->read_file(it->path, AK_LENIENT, &imports, store->limits, &schema, error)))
             status = add_schema(store, schema, it->path, error);
         ak_schema_free(schema);
-    } while (!status && ++imports.choice < ak_min(imports.choices, MOST_CHOICES));
+    } while (!status && ak_imports_advance(&imports, &status, error));
+    if (status)
+        store->catalog.entries.size = known;
     if (status && (it->named_by_user || status == AK_NO_MEMORY))
         return status;
     if (status && store->unreadable++ == 0)

@@ -58,13 +58,15 @@ static ak_status refuse_second_schema(const container_sink *self, const ak_schem
     ak_error_prefix(error, "a container holds one schema, but after %s (%s) comes %s (%s): ",
                     ak_describe(self->schema->root).text, ak_fingerprint_format(first).text,
                     ak_describe(schema->root).text, ak_fingerprint_format(second).text);
-    return ak_error_append(error, "; --reader-schema makes them one, and --to soe keeps both");
+    return ak_error_append(
+        error, first == second ? "; write them to separate files"
+                               : "; --reader-schema makes them one, and --to soe keeps both");
 }
 
 static ak_status accept_run(container_sink *self, const ak_run *run, ak_error *error)
 {
     const ak_schema *schema = run->schema;
-    if (run->tombstone)
+    if (!schema || !self->schema)
         return ak_error_set(
             error, AK_BAD_DATA,
             "a container cannot hold a tombstone; --skip-tombstones leaves them out");

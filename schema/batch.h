@@ -42,6 +42,7 @@ typedef struct ak_loss {
     uint64_t dropped_fields;
     uint64_t replaced_sequences;
     uint64_t tombstones;
+    uint64_t truncated_timestamps;
 } ak_loss;
 
 /* How many rejects are explained, since a million alike tell no more than ten. */
@@ -135,7 +136,8 @@ AK_INLINE void ak_batch_keep_next_run(ak_batch *batch)
 
 AK_INLINE void ak_batch_add_loss(ak_batch *batch, ak_loss loss)
 {
-    if (loss.dropped_fields || loss.replaced_sequences || loss.tombstones)
+    if (loss.dropped_fields || loss.replaced_sequences || loss.tombstones ||
+        loss.truncated_timestamps)
         ak_buffer_append(&batch->losses, &loss, sizeof loss);
 }
 

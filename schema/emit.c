@@ -5,18 +5,25 @@
 /* Each returns a new reference, or NULL if memory runs out. `declared` has a flag for each type. */
 static json_t *emit(bool *declared, const ak_type *type, ak_view space);
 
-static json_t *string_of(ak_view text)
-{
-    return json_stringn(ak_name_text(text), text.size);
-}
-
-/* Takes `value`, and gives back `object` unless either is missing. */
-static json_t *with(json_t *object, const char *key, json_t *value)
+json_t *ak_json_with(json_t *object, const char *key, json_t *value)
 {
     if (json_object_set_new(object, key, value) == 0)
         return object;
     json_decref(object);
     return NULL;
+}
+
+json_t *ak_json_appended(json_t *array, json_t *value)
+{
+    if (json_array_append_new(array, value) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+static json_t *string_of(ak_view text)
+{
+    return json_stringn(ak_name_text(text), text.size);
 }
 
 static json_t *emit_members(bool *declared, const ak_type *type, ak_view space)
@@ -25,11 +32,8 @@ static json_t *emit_members(bool *declared, const ak_type *type, ak_view space)
     for (size_t i = 0; list && i < type->count; i++) {
         json_t *member = emit(declared, type->members[i].type, space);
         if (type->kind == AK_RECORD)
-            member = with(json_copy((json_t *)type->members[i].json), "type", member);
-        if (json_array_append_new(list, member)) {
-            json_decref(list);
-            return NULL;
-        }
+            member = ak_json_with(json_copy((json_t *)type->members[i].json), "type", member);
+        list = ak_json_appended(list, member);
     }
     return list;
 }
@@ -39,14 +43,16 @@ static json_t *emit_named(bool *declared, const ak_type *type, ak_view space)
     ak_view own_space = ak_namespace_of(type->name);
     size_t skip = own_space.size ? own_space.size + 1 : 0;
     declared[type->index] = true;
-    json_t *json = with(json_copy((json_t *)type->json), "name",
-                        string_of((ak_view){type->name.bytes + skip, type->name.size - skip}));
+    json_t *json =
+        ak_json_with(json_copy((json_t *)type->json), "name",
+                     string_of((ak_view){type->name.bytes + skip, type->name.size - skip}));
     if (ak_view_equal(own_space, space))
         json_object_del(json, "namespace");
     else
-        json = with(json, "namespace", string_of(own_space));
-    return type->kind == AK_RECORD ? with(json, "fields", emit_members(declared, type, own_space))
-                                   : json;
+        json = ak_json_with(json, "namespace", string_of(own_space));
+    return type->kind == AK_RECORD
+               ? ak_json_with(json, "fields", emit_members(declared, type, own_space))
+               : json;
 }
 
 static json_t *emit(bool *declared, const ak_type *type, ak_view space)
@@ -56,8 +62,8 @@ static json_t *emit(bool *declared, const ak_type *type, ak_view space)
     if (type->kind == AK_UNION)
         return emit_members(declared, type, space);
     json_t *json = json_copy((json_t *)type->json);
-    return type->item ? with(json, type->kind == AK_MAP ? "values" : "items",
-                             emit(declared, type->item, space))
+    return type->item ? ak_json_with(json, type->kind == AK_MAP ? "values" : "items",
+                                     emit(declared, type->item, space))
                       : json;
 }
 

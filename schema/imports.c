@@ -2,6 +2,8 @@
 
 #include "schema/document.h"
 
+enum { MOST_MIXES = 1024 };
+
 static bool collect(json_t *declarations, json_t *json, ak_view space);
 
 /* Keeps a copy under its full name, so that it means the same in any namespace. */
@@ -71,9 +73,21 @@ const json_t *ak_imports_find(ak_imports *imports, ak_view full_name)
     const json_t *list = json_object_getn(imports->declarations(imports->context),
                                           ak_name_text(full_name), full_name.size);
     size_t count = json_array_size(list);
-    if (count > imports->choices) {
-        imports->choices = count;
-        imports->contested = ak_excerpt_of(full_name);
-    }
-    return json_array_get(list, ak_min(imports->choice, count - 1));
+    if (count < 2)
+        return json_array_get(list, 0);
+    size_t digit = imports->choice / imports->place_value % count;
+    imports->place_value = ak_min(imports->place_value * count, MOST_MIXES + 1);
+    imports->choices = ak_max(imports->choices, imports->place_value);
+    imports->contested = ak_excerpt_of(full_name);
+    return json_array_get(list, digit);
+}
+
+bool ak_imports_advance(ak_imports *imports, ak_status *status, ak_error *error)
+{
+    if (imports->choices > MOST_MIXES)
+        *status = ak_error_set(error, AK_OVER_LIMIT,
+                               "the versions of %s and other types that it uses pass the fixed "
+                               "limit of %d mixes; name only the right files as stores",
+                               imports->contested.text, MOST_MIXES);
+    return !*status && ++imports->choice < imports->choices;
 }

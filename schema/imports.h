@@ -10,16 +10,21 @@ typedef struct ak_imports {
      * NULL if memory runs out. */
     const json_t *(*declarations)(void *context);
     void *context;
-    /* Where a name has several declarations, which to take; past the last, the last. */
+    /* Where names have several declarations, each mix of them has a number. Parsing takes this one,
+     * and raises `choices` to the number of mixes that it has come to know of. */
     size_t choice;
-    /* Set by parsing: the most that any name it took had, and that name. */
     size_t choices;
+    size_t place_value; /* of the next name's digit in `choice` */
     ak_excerpt contested;
 } ak_imports;
 
 /* Notes every named type that a schema's text declares. Text that is not JSON declares none.
  * Returns false if memory runs out. */
 bool ak_declarations_add(json_t *declarations, ak_view text);
+
+/* Moves on to the next mix. Returns false after the last, or with `*status` set if there are too
+ * many to try. */
+bool ak_imports_advance(ak_imports *imports, ak_status *status, ak_error *error);
 
 /* The declaration of a full name, or NULL. */
 const json_t *ak_imports_find(ak_imports *imports, ak_view full_name);

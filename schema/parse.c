@@ -377,6 +377,8 @@ static ak_status build_types(ak_schema *schema, ak_imports *imports, const ak_li
 {
     parser self = {schema, limits, schema->strictness == AK_STRICT, .declared = json_object(),
                    .imports = imports};
+    if (imports)
+        imports->place_value = 1;
     schema->root = self.declared ? parse_type(&self, schema->json, ak_view_of("")) : NULL;
     *imported = self.imported;
     bool starved = !self.declared || self.full_name.failed;

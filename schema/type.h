@@ -120,6 +120,13 @@ AK_INLINE ak_view ak_namespace_of(ak_view full_name)
 /* The position of a union's null branch, or AK_NOT_FOUND. */
 uint32_t ak_null_branch(const ak_type *type);
 
+/* Whether a union is null and one other type. */
+AK_INLINE bool ak_union_is_optional(const ak_type *type)
+{
+    return type->count == 2 &&
+           (type->members[0].type->kind == AK_NULL) != (type->members[1].type->kind == AK_NULL);
+}
+
 /* The type in a few words: "long", "decimal(9,2)", "record shop.Order", "null or string". */
 typedef struct ak_description {
     char text[160];

@@ -34,7 +34,11 @@ static AK_COLD const uint8_t *bad_number(ak_walk *walk, const uint8_t *in, const
 static AK_COLD const uint8_t *bad_length(ak_walk *walk, const uint8_t *in)
 {
     int64_t size;
-    return ak_take_long(in, &size) && size >= 0 ? run_out(walk) : bad_number(walk, in, "length");
+    const uint8_t *after = ak_take_long(in, &size);
+    if (!after || size < 0 || after > walk->end)
+        return bad_number(walk, in, "length");
+    walk->claimed = (uint64_t)size;
+    return run_out(walk);
 }
 
 static AK_COLD const uint8_t *bad_text(ak_walk *walk, ak_view text)

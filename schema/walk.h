@@ -21,6 +21,7 @@ typedef struct ak_walk {
     ak_fault *fault;
     uint64_t empty_items; /* so far in this block */
     bool ran_out;         /* the fault is that the bytes ended */
+    uint64_t claimed;     /* and a length asked for this many */
 } ak_walk;
 
 /* Returns the byte after one record, or NULL with the fault's cause and path set. */

@@ -18,6 +18,17 @@ ak_prefix ak_prefix_of_id(const ak_schema_id *id)
     return prefix;
 }
 
+ak_status ak_prefix_add_indexes(ak_prefix *prefix, ak_view indexes, ak_error *error)
+{
+    if (indexes.size > sizeof prefix->bytes - prefix->size)
+        return ak_error_set(error, AK_OVER_LIMIT,
+                            "the message indexes pass the fixed limit of %zu bytes",
+                            sizeof prefix->bytes - prefix->size);
+    memcpy(prefix->bytes + prefix->size, indexes.bytes, indexes.size);
+    prefix->size += (uint8_t)indexes.size;
+    return AK_OK;
+}
+
 uint64_t ak_prefix_fingerprint(const ak_prefix *prefix)
 {
     return ak_load64(prefix->bytes + 2);
@@ -25,7 +36,7 @@ uint64_t ak_prefix_fingerprint(const ak_prefix *prefix)
 
 ak_schema_id ak_prefix_id(const ak_prefix *prefix)
 {
-    ak_schema_id id = {.size = prefix->size - 1U};
+    ak_schema_id id = {.size = prefix->bytes[0] ? AK_UUID_BYTES : sizeof(uint32_t)};
     memcpy(id.bytes, prefix->bytes + 1, id.size);
     return id;
 }

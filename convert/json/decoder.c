@@ -104,8 +104,9 @@ static bool take_record(json_decoder *self, ak_batch *batch)
     size_t size = (size_t)(end.out - ak_buffer_end(data));
     if (AK_UNLIKELY(size > parser->limits->block_bytes))
         return refuse_size(self).in;
-    ak_batch_add_loss(batch, (ak_loss){AK_ITEM_COUNT(batch->marks, ak_mark),
-                                       parser->counts.dropped_fields, parser->counts.replaced, 0});
+    ak_batch_add_loss(batch,
+                      (ak_loss){AK_ITEM_COUNT(batch->marks, ak_mark), parser->counts.dropped_fields,
+                                parser->counts.replaced, 0, 0});
     ak_mark mark = {(uint32_t)size, (uint32_t)parser->counts.empty_items};
     ak_buffer_append(&batch->marks, &mark, sizeof mark);
     data->size += size;

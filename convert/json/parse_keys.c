@@ -85,10 +85,9 @@ static const ak_map_key *find_repeat_among_few(const ak_map_key *keys, size_t co
 
 static const ak_map_key *find_repeat(ak_buffer *table, const ak_map_key *keys, size_t count)
 {
-    size_t slots = ak_names_slots_for(count) / 2;
-    if (!ak_buffer_reserve(table, slots * sizeof(ak_name_slot)))
+    ak_names seen;
+    if (!ak_names_init_in(&seen, table, count))
         return NULL;
-    ak_names seen = {memset(table->bytes, 0, slots * sizeof(ak_name_slot)), slots - 1};
     for (size_t i = 0; i < count; i++) {
         if (!ak_names_add(&seen, keys[i].text, 0))
             return &keys[i];

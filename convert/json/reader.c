@@ -189,6 +189,9 @@ ak_status ak_json_reader_new(const ak_reading *reading, bool avro_json, ak_reade
     const ak_schema *schema = reading->options.schema;
     if (!schema)
         return ak_error_set(error, AK_BAD_USAGE, "JSON input needs a schema: give one with -s");
+    if (reading->options.unknown == AK_UNKNOWN_KEEP)
+        return ak_error_set(error, AK_BAD_USAGE,
+                            "--unknown keep is for Protobuf, and JSON has no place to keep a key");
     json_reader *self = malloc(sizeof *self);
     if (!self)
         return ak_error_no_memory(error);

@@ -28,11 +28,4 @@ AK_INLINE bool ak_union_tags_strays(const ak_union_shape *shape)
  * stray value, and so also for an object that would otherwise look like one of these tags. */
 bool ak_union_takes_tag(const ak_union_shape *shape, uint32_t branch, const uint8_t *in);
 
-/* Whether a union is null and one other type. */
-AK_INLINE bool ak_union_is_optional(const ak_type *type)
-{
-    return type->count == 2 &&
-           (type->members[0].type->kind == AK_NULL) != (type->members[1].type->kind == AK_NULL);
-}
-
 #endif

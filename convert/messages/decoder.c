@@ -6,7 +6,8 @@
 static bool may_be_empty(const ak_message_decoder *self)
 {
     const ak_schema *schema = self->opener.reading->options.schema;
-    return self->opener.envelope == AK_FORMAT_RAW && (!schema || schema->root->least_bytes == 0);
+    return self->opener.envelope == AK_FORMAT_PROTOBUF ||
+           (self->opener.envelope == AK_FORMAT_RAW && (!schema || schema->root->least_bytes == 0));
 }
 
 /* Gives the run the message's bytes. Between delimiters, nothing is a blank line, not a message,
@@ -44,17 +45,51 @@ static ak_status add_length(ak_batch *batch, ak_run *run)
     return AK_OK;
 }
 
+static ak_status convert_protobuf(ak_message_decoder *self, ak_batch *batch, ak_run *run,
+                                  const ak_resolution *resolution)
+{
+    ak_buffer *data = &batch->data;
+    ak_view payload = ak_run_view(run);
+    if (run->home == data) {
+        self->payload.size = 0;
+        if (!ak_buffer_reserve(&self->payload, payload.size))
+            return ak_error_no_memory(&batch->fault.error);
+        payload.bytes = memcpy(self->payload.bytes, payload.bytes, payload.size);
+        data->size = run->start;
+    }
+    *run = (ak_run){resolution->schema,
+                    data,
+                    data->size,
+                    .count = 1,
+                    .marked = true,
+                    .first_mark = AK_ITEM_COUNT(batch->marks, ak_mark),
+                    .records_before = run->records_before,
+                    .unit = run->unit,
+                    .offset = run->offset};
+    if (!AK_BEST_VARIANT(ak_proto_decode)(&self->protobuf, resolution->link, payload, data))
+        return batch->fault.error.status;
+    run->size = data->size - run->start;
+    ak_buffer_append(&batch->marks,
+                     &(ak_mark){(uint32_t)run->size, (uint32_t)self->protobuf.empty_items},
+                     sizeof(ak_mark));
+    self->protobuf.loss.good_before = ak_batch_run_count(batch);
+    ak_batch_add_loss(batch, self->protobuf.loss);
+    return AK_OK;
+}
+
 static ak_status open_envelope(ak_message_decoder *self, ak_batch *batch, ak_run *run)
 {
     ak_opener *opener = &self->opener;
     const ak_reading *reading = opener->reading;
     ak_error *error = &batch->fault.error;
     ak_view message = ak_run_view(run);
+    if (opener->envelope == AK_FORMAT_PROTOBUF)
+        return convert_protobuf(self, batch, run, self->bare_protobuf);
     if (opener->envelope == AK_FORMAT_RAW) {
         run->schema = reading->options.schema;
         bool suspect = run->schema && self->framing != AK_FRAMING_NONE &&
                        (message.bytes[0] == 0 || message.bytes[0] == 0xc3);
-        return suspect ? ak_refuse_hidden_envelope(reading, message, true, true, error) : AK_OK;
+        return suspect ? ak_check_raw_message(reading, message, error) : AK_OK;
     }
     size_t size = ak_prefix_size(opener->envelope, message);
     if (AK_UNLIKELY(size == 0 || size > message.size))
@@ -68,6 +103,13 @@ static ak_status open_envelope(ak_message_decoder *self, ak_batch *batch, ak_run
     const ak_resolution *resolution;
     if (ak_opener_resolve(opener, message.bytes, size, &resolution, error))
         return error->status;
+    if (resolution->descriptors) {
+        if (ak_opener_follow_indexes(opener, message, &size, &resolution, error))
+            return error->status;
+        run->start += size - run->prefix_size;
+        run->size = message.size - size;
+        return convert_protobuf(self, batch, run, resolution);
+    }
     run->schema = resolution->schema;
     return ak_payload_is_bare_bytes(opener->envelope, run->schema) ? add_length(batch, run) : AK_OK;
 }
@@ -95,13 +137,13 @@ static bool add_message(ak_message_decoder *self, ak_batch *batch, const ak_fram
                     .unit = "message",
                     .offset = self->offset + frame_start};
     bool present = true;
+    batch->fault.path[0] = '\0';
     if (!tombstone &&
         (unframe(self, batch, run, &present) || (present && open_envelope(self, batch, run)))) {
-        ak_fault_unplace(&batch->fault);
         ak_run_place_fault(batch, run, 1);
         return false;
     }
-    if (run->schema && (reading->need == AK_NEED_MARKS || reading->keeps_rejects) &&
+    if (run->schema && !run->marked && (reading->need == AK_NEED_MARKS || reading->keeps_rejects) &&
         !ak_run_mark(batch, run, &reading->options.limits, reading->checks))
         return false;
     self->text_ahead += ak_text_ahead(reading, run->schema, 1);
@@ -151,6 +193,8 @@ static void free_decoder(ak_decoder *decoder)
     ak_message_decoder *self = (ak_message_decoder *)decoder;
     ak_prefix_table_clear(&self->opener.known);
     ak_buffer_clear(&self->frames);
+    ak_proto_decoder_clear(&self->protobuf);
+    ak_buffer_clear(&self->payload);
     free(self);
 }
 
@@ -163,6 +207,9 @@ ak_message_decoder *ak_message_decoder_start(ak_batch *batch, const ak_reading *
         return NULL;
     self->opener.reading = reading;
     self->opener.envelope = envelope;
+    self->protobuf.limits = &reading->options.limits;
+    self->protobuf.options = &reading->options.resolver->options.protobuf;
+    self->protobuf.fault = &batch->fault;
     self->frames.size = self->next_frame = 0;
     return self;
 }

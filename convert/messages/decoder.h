@@ -3,6 +3,7 @@
 #define AK_CONVERT_MESSAGES_DECODER_H
 
 #include "convert/messages/opener.h"
+#include "convert/proto/decode.h"
 #include "soe/frame.h"
 
 typedef struct ak_message_decoder {
@@ -12,6 +13,9 @@ typedef struct ak_message_decoder {
     uint64_t offset; /* of `raw` in the input */
     ak_buffer frames;
     size_t next_frame;
+    const ak_resolution *bare_protobuf;
+    ak_proto_decoder protobuf;
+    ak_buffer payload;   /* a copy of one that lay where its record will */
     uint64_t text_ahead; /* of this part */
 } ak_message_decoder;
 

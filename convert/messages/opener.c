@@ -15,6 +15,21 @@ ak_status ak_opener_look_up(ak_opener *opener, const ak_prefix *prefix, ak_error
     return AK_OK;
 }
 
+ak_status ak_opener_follow_indexes(ak_opener *opener, ak_view message, size_t *prefix_size,
+                                   const ak_resolution **resolution, ak_error *error)
+{
+    ak_view indexes = {message.bytes + *prefix_size, message.size - *prefix_size};
+    ak_prefix prefix = opener->last_prefix;
+    if (!(indexes.size = ak_indexes_size(indexes)))
+        return ak_error_set(error, AK_BAD_DATA,
+                            "the message indexes after the schema id are truncated or malformed");
+    *prefix_size += indexes.size;
+    if (ak_prefix_add_indexes(&prefix, indexes, error) || ak_opener_look_up(opener, &prefix, error))
+        return error->status;
+    *resolution = opener->last;
+    return AK_OK;
+}
+
 /* The byte after a record of the user's schema at `in`, or NULL. */
 static const uint8_t *record_end(const ak_reading *reading, const uint8_t *in, const uint8_t *end,
                                  bool *ran_out)
@@ -26,53 +41,80 @@ static const uint8_t *record_end(const ak_reading *reading, const uint8_t *in, c
     return after;
 }
 
-/* Whether all of a stream reads as Confluent messages, with ids that a registry could have given.
- */
-static bool reads_as_confluent(const ak_reading *reading, ak_view bytes, bool ended)
-{
-    const uint8_t *end = bytes.bytes + bytes.size;
-    const uint8_t *in = bytes.bytes;
-    for (bool ran_out; in < end;) {
-        bool first = in == bytes.bytes;
-        if (end - in < AK_CONFLUENT_PREFIX_BYTES)
-            return !ended && !first;
-        if (in[0] || in[1] || ak_load32(in + 1) == 0)
-            return false;
-        if (!(in = record_end(reading, in + AK_CONFLUENT_PREFIX_BYTES, end, &ran_out)))
-            return ran_out && !ended && !first;
-    }
-    return true;
-}
+typedef enum likeness { UNLIKE, LIKE_SO_FAR, ALIKE } likeness;
 
-ak_status ak_refuse_hidden_envelope(const ak_reading *reading, ak_view bytes, bool framed,
-                                    bool ended, ak_error *error)
+static likeness like_own_single_object(const ak_reading *reading, ak_view bytes)
 {
     uint64_t fingerprint;
-    if (bytes.size >= AK_SOE_PREFIX_BYTES && ak_prefix_size(AK_FORMAT_SOE, bytes)) {
-        if (ak_schema_fingerprint(reading->options.schema, &fingerprint, error))
-            return error->status;
-        if (ak_load64(bytes.bytes + 2) == fingerprint)
-            return ak_error_set(
-                error, AK_BAD_DATA,
-                "this is not raw Avro: it starts with the ten-byte prefix of a single-object "
-                "message of this schema; use --from soe");
-    }
-    if (bytes.size < AK_CONFLUENT_PREFIX_BYTES || bytes.bytes[0] != 0)
-        return AK_OK;
-    bool ran_out;
+    ak_error ignored;
+    if (bytes.size == 0 || bytes.bytes[0] != 0xc3 ||
+        ak_schema_fingerprint(reading->options.schema, &fingerprint, &ignored))
+        return UNLIKE;
+    ak_prefix own = ak_prefix_of_fingerprint(fingerprint);
+    return memcmp(bytes.bytes, own.bytes, ak_min(bytes.size, own.size)) != 0 ? UNLIKE
+           : bytes.size < own.size                                           ? LIKE_SO_FAR
+                                                                             : ALIKE;
+}
+
+/* Whether all of it reads as Confluent messages, with ids that a registry could have given. */
+static likeness like_confluent(const ak_reading *reading, ak_view bytes, bool ended)
+{
+    enum { CONVINCING = 16 };
     const uint8_t *end = bytes.bytes + bytes.size;
-    if (record_end(reading, bytes.bytes, end, &ran_out) == end ||
-        (framed
-             ? record_end(reading, bytes.bytes + AK_CONFLUENT_PREFIX_BYTES, end, &ran_out) != end &&
-                   bytes.bytes[1]
-             : !reads_as_confluent(reading, bytes, ended)))
-        return AK_OK;
+    size_t count = 0;
+    bool ran_out;
+    for (const uint8_t *in = bytes.bytes; in < end; count++) {
+        ran_out = end - in < AK_CONFLUENT_PREFIX_BYTES;
+        if (in[0] || (end - in > 1 && in[1]) || (!ran_out && ak_load32(in + 1) == 0))
+            return UNLIKE;
+        if (ran_out || !(in = record_end(reading, in + AK_CONFLUENT_PREFIX_BYTES, end, &ran_out)))
+            return !ran_out || ended ? UNLIKE : count < CONVINCING ? LIKE_SO_FAR : ALIKE;
+    }
+    return count ? ALIKE : UNLIKE;
+}
+
+static ak_status refuse_single_object(ak_error *error)
+{
+    return ak_error_set(error, AK_BAD_DATA,
+                        "this is not raw Avro: it starts with the ten-byte prefix of a "
+                        "single-object message of this schema; use --from soe");
+}
+
+static ak_status refuse_confluent(ak_view bytes, const char *verdict, ak_error *error)
+{
     ak_prefix prefix = ak_prefix_at(bytes.bytes, AK_CONFLUENT_PREFIX_BYTES);
     ak_schema_id id = ak_prefix_id(&prefix);
     return ak_error_set(error, AK_BAD_DATA,
                         "%s: it seems to start with Confluent's five-byte prefix, for schema id "
                         "%s; use --from confluent",
-                        framed ? "the message is not one raw record"
-                               : "this is unlikely to be raw Avro",
-                        ak_schema_id_format(&id).text);
+                        verdict, ak_schema_id_format(&id).text);
+}
+
+ak_status ak_check_raw_message(const ak_reading *reading, ak_view message, ak_error *error)
+{
+    bool ran_out;
+    const uint8_t *end = message.bytes + message.size;
+    if (like_own_single_object(reading, message) == ALIKE)
+        return refuse_single_object(error);
+    if (message.size < AK_CONFLUENT_PREFIX_BYTES || message.bytes[0] ||
+        record_end(reading, message.bytes, end, &ran_out) == end ||
+        (message.bytes[1] &&
+         record_end(reading, message.bytes + AK_CONFLUENT_PREFIX_BYTES, end, &ran_out) != end))
+        return AK_OK;
+    return refuse_confluent(message, "the message is not one raw record", error);
+}
+
+ak_status ak_check_raw_stream(const ak_reading *reading, ak_view start, bool ended, bool *undecided,
+                              ak_error *error)
+{
+    bool ran_out;
+    const uint8_t *end = start.bytes + start.size;
+    likeness single_object = like_own_single_object(reading, start);
+    likeness confluent = like_confluent(reading, start, ended);
+    *undecided = !ended && (single_object == LIKE_SO_FAR || confluent == LIKE_SO_FAR);
+    if (single_object == ALIKE)
+        return refuse_single_object(error);
+    if (confluent != ALIKE || record_end(reading, start.bytes, end, &ran_out) == end)
+        return AK_OK;
+    return refuse_confluent(start, "this is unlikely to be raw Avro", error);
 }

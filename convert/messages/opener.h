@@ -12,10 +12,15 @@ typedef struct ak_opener {
     uint64_t read_at_ms; /* as for ak_resolver_look_up */
     ak_prefix last_prefix;
     const ak_resolution *last;
+
     ak_prefix_table known;
 } ak_opener;
 
 ak_status ak_opener_look_up(ak_opener *opener, const ak_prefix *prefix, ak_error *error);
+
+/* Resolves the message indexes after the last prefix, a Protobuf id, and adds them to its size. */
+ak_status ak_opener_follow_indexes(ak_opener *opener, ak_view message, size_t *prefix_size,
+                                   const ak_resolution **resolution, ak_error *error);
 
 /* For a padded message with a whole prefix of that size. */
 AK_INLINE ak_status ak_opener_resolve(ak_opener *opener, const uint8_t *message, size_t prefix_size,
@@ -35,9 +40,11 @@ AK_INLINE bool ak_payload_is_bare_bytes(ak_format envelope, const ak_schema *sch
     return envelope == AK_FORMAT_CONFLUENT && schema->root->kind == AK_BYTES;
 }
 
-/* Refuses raw input that is really in an envelope, which other tools read as records of zeros.
- * `bytes` is one message if `framed`, and otherwise the start of a stream, or all if `ended`. */
-ak_status ak_refuse_hidden_envelope(const ak_reading *reading, ak_view bytes, bool framed,
-                                    bool ended, ak_error *error);
+/* These refuse raw input that is really in an envelope, which other tools read as records of
+ * zeros. One takes a whole message, and the other the start of an unframed stream, of which it may
+ * need to see more. */
+ak_status ak_check_raw_message(const ak_reading *reading, ak_view message, ak_error *error);
+ak_status ak_check_raw_stream(const ak_reading *reading, ak_view start, bool ended, bool *undecided,
+                              ak_error *error);
 
 #endif

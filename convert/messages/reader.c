@@ -8,6 +8,7 @@ typedef struct message_reader {
     ak_reader reader;
     ak_opener opener;
     ak_framing framing;
+    const ak_resolution *bare_protobuf;
     bool started; /* some message has been cut */
     bool id_met;
 } message_reader;
@@ -40,18 +41,47 @@ static ak_status assume_first_id(message_reader *self, ak_batch *batch, const ak
     return status;
 }
 
+static ak_status split_protobuf(message_reader *self, ak_splitter *splitter, ak_view bytes,
+                                bool ended, ak_fault *fault)
+{
+    bool first = !self->started && splitter->at == 0;
+    if (self->framing.kind == AK_FRAMING_NONE && first && ended && bytes.size == 0) {
+        /* A message whose fields all have their defaults is an empty file. */
+        ak_splitter_add(splitter, 0, 0, 0);
+        return AK_OK;
+    }
+    if (self->framing.kind == AK_FRAMING_NONE)
+        return ak_unframed_split(&self->opener, splitter, bytes, ended, fault);
+    bool guessed = self->opener.reading->options.framing.kind == AK_FRAMING_DEFAULT;
+    if (guessed && first && bytes.size == 1 && bytes.bytes[0] == 0 && !ended)
+        return AK_OK;
+    if (guessed && first && bytes.size >= 2 && bytes.bytes[0] == 0 && bytes.bytes[1] == 0)
+        return ak_error_set(&fault->error, AK_BAD_DATA,
+                            "the input starts with two zero bytes, which may be len32 framing, "
+                            "Confluent's envelope or two "
+                            "empty messages; say which with --in-framing len32, --from confluent "
+                            "or --in-framing varint");
+    ak_status status = ak_frames_split(splitter, bytes, ended, &fault->error);
+    return status && guessed
+               ? ak_error_append(&fault->error, "; a file of one message needs --in-framing none")
+               : status;
+}
+
 static ak_status split(message_reader *self, ak_splitter *splitter, ak_view bytes, bool ended,
                        ak_fault *fault)
 {
     const ak_reading *reading = self->opener.reading;
+    if (self->bare_protobuf)
+        return split_protobuf(self, splitter, bytes, ended, fault);
     if (self->framing.kind != AK_FRAMING_NONE)
         return ak_frames_split(splitter, bytes, ended, &fault->error);
     if (self->opener.envelope != AK_FORMAT_RAW || !reading->options.schema)
         return ak_unframed_split(&self->opener, splitter, bytes, ended, fault);
+    bool undecided = false;
     ak_status status = self->started
                            ? AK_OK
-                           : ak_refuse_hidden_envelope(reading, bytes, false, ended, &fault->error);
-    if (!status)
+                           : ak_check_raw_stream(reading, bytes, ended, &undecided, &fault->error);
+    if (!status && !undecided)
         status = ak_unframed_split(&self->opener, splitter, bytes, ended, fault);
     if (status && !self->started && splitter->at && bytes.size > AK_CONFLUENT_PREFIX_BYTES &&
         !bytes.bytes[0] && !bytes.bytes[1])
@@ -83,6 +113,7 @@ static bool cut_messages(ak_reader *reader, ak_input *input, ak_batch *batch, ui
     if (!decoder)
         return true;
     decoder->framing = self->framing.kind;
+    decoder->bare_protobuf = self->bare_protobuf;
     decoder->offset = input->offset;
     batch->preamble = reader->preamble;
 
@@ -125,18 +156,25 @@ ak_status ak_message_reader_new(const ak_reading *reading, ak_format envelope, a
         (reading->need != AK_NEED_COUNTS || reading->options.framing.kind <= AK_FRAMING_NONE))
         return ak_error_set(error, AK_BAD_USAGE,
                             "raw messages do not name their schema: give it with -s");
+    const ak_resolution *bare = NULL;
+    if (envelope == AK_FORMAT_PROTOBUF &&
+        ak_resolver_look_up(reading->options.resolver, &AK_BARE_PROTOBUF, 0, &bare, error))
+        return error->status;
     message_reader *self = malloc(sizeof *self);
     if (!self)
         return ak_error_no_memory(error);
     *self = (message_reader){
         .reader = {cut_messages,
                    free_reader,
-                   {.schema = envelope == AK_FORMAT_RAW ? schema : NULL}},
+                   {.schema = bare                        ? bare->schema
+                              : envelope == AK_FORMAT_RAW ? schema
+                                                          : NULL}},
+        .bare_protobuf = bare,
         .opener = {.reading = reading, .envelope = envelope},
         .framing = reading->options.framing,
     };
     if (self->framing.kind == AK_FRAMING_DEFAULT)
-        self->framing.kind = AK_FRAMING_NONE;
+        self->framing.kind = bare ? AK_FRAMING_VARINT : AK_FRAMING_NONE;
     *reader = &self->reader;
     return AK_OK;
 }

@@ -1,6 +1,7 @@
 /* The sink that writes each record as a message. */
 #include "base/varint.h"
 #include "convert/messages/opener.h"
+#include "convert/proto/encode.h"
 #include "schema/plans.h"
 #include "schema/writer.h"
 #include "soe/frame.h"
@@ -10,7 +11,9 @@ typedef struct message_sink {
     ak_sink sink;
     ak_message_options options;
     /* The rest is for the ordered step, which also makes registering follow the input's order. */
-    ak_plans prefixes;
+    ak_plans routes;
+    ak_prefix_table fingerprinted; /* the first schema written under each */
+    ak_schema *last_accepted;
     ak_schema *sole_schema; /* that the given id stands for */
     bool wrote_any;
     bool wrote_open_ended;
@@ -18,14 +21,17 @@ typedef struct message_sink {
 
 typedef struct message_encoder {
     ak_encoder encoder;
-    ak_buffer prefixes; /* one for each run */
+    ak_buffer routes; /* one for each run */
     ak_buffer scratch;
+    ak_proto_encoder protobuf;
+    ak_fault fault; /* apart from the batch's, which may already hold a later one */
 } message_encoder;
 
 static void free_encoder(ak_encoder *encoder)
 {
-    ak_buffer_clear(&((message_encoder *)encoder)->prefixes);
+    ak_buffer_clear(&((message_encoder *)encoder)->routes);
     ak_buffer_clear(&((message_encoder *)encoder)->scratch);
+    ak_proto_encoder_clear(&((message_encoder *)encoder)->protobuf);
     free(encoder);
 }
 
@@ -46,6 +52,22 @@ static ak_status check_given_id(message_sink *self, const ak_schema *schema, ak_
     return AK_OK;
 }
 
+/* Messages of two meanings under one fingerprint could never be told apart again. */
+static ak_status claim_fingerprint(message_sink *self, const ak_prefix *prefix,
+                                   const ak_schema *schema, ak_error *error)
+{
+    const ak_schema *first = ak_prefix_table_get(&self->fingerprinted, prefix);
+    if (first && ak_schema_check_alike(first, schema, error))
+        return ak_error_prefix(
+            error, "two schemas share fingerprint %s, so their messages would be ambiguous: ",
+            ak_fingerprint_format(ak_prefix_fingerprint(prefix)).text);
+    if (!first && !ak_prefix_table_put(&self->fingerprinted, prefix, (void *)schema))
+        return ak_error_no_memory(error);
+    if (!first)
+        ak_schema_share(schema);
+    return AK_OK;
+}
+
 static ak_status make_prefix(message_sink *self, const ak_schema *schema, ak_prefix *prefix,
                              ak_error *error)
 {
@@ -53,9 +75,10 @@ static ak_status make_prefix(message_sink *self, const ak_schema *schema, ak_pre
     ak_status status;
     if (options->envelope == AK_FORMAT_SOE) {
         uint64_t fingerprint;
-        if (!(status = ak_schema_fingerprint(schema, &fingerprint, error)))
-            *prefix = ak_prefix_of_fingerprint(fingerprint);
-        return status;
+        if (ak_schema_fingerprint(schema, &fingerprint, error))
+            return error->status;
+        *prefix = ak_prefix_of_fingerprint(fingerprint);
+        return claim_fingerprint(self, prefix, schema, error);
     }
     ak_schema_id id = options->id;
     if (options->subject)
@@ -72,31 +95,59 @@ static ak_status make_prefix(message_sink *self, const ak_schema *schema, ak_pre
     return status;
 }
 
-static void *new_prefix(ak_arena *arena, const ak_schema *schema, const void *options)
+static void *new_route(ak_arena *arena, const ak_schema *schema, const void *options)
 {
     (void)schema, (void)options;
-    return ak_arena_take(arena, 1, sizeof(ak_prefix));
+    return ak_arena_take(arena, 1, sizeof(ak_route));
 }
 
-static ak_status choose_prefix(message_sink *self, const ak_run *run, ak_prefix *prefix,
-                               ak_error *error)
+static ak_status choose_route(message_sink *self, const ak_run *run, ak_route *route,
+                              ak_error *error)
 {
     const ak_message_options *options = &self->options;
-    *prefix = (ak_prefix){0};
+    *route = (ak_route){0};
     if (options->envelope == AK_FORMAT_RAW || run->tombstone)
         return AK_OK;
-    bool same_envelope =
-        (run->prefix_size == AK_SOE_PREFIX_BYTES) == (options->envelope == AK_FORMAT_SOE);
-    if (run->prefix_size && same_envelope && !options->subject && !options->id.size) {
-        *prefix = ak_prefix_at(ak_run_view(run).bytes - run->prefix_size, run->prefix_size);
+    bool came_with_id = run->prefix_size && run->prefix_size != AK_SOE_PREFIX_BYTES;
+    if (came_with_id && options->envelope == AK_FORMAT_CONFLUENT && !options->subject &&
+        !options->id.size && !options->protobuf) {
+        route->prefix = ak_prefix_at(ak_run_view(run).bytes - run->prefix_size, run->prefix_size);
         return AK_OK;
     }
-    ak_prefix *known = ak_plans_get(&self->prefixes, run->schema, new_prefix, NULL);
+    ak_route *known = ak_plans_get(&self->routes, run->schema, new_route, NULL);
     if (!known)
         return ak_error_no_memory(error);
-    ak_status status = known->size ? AK_OK : make_prefix(self, run->schema, known, error);
-    *prefix = *known;
+    ak_status status = AK_OK;
+    if (!known->prefix.size && !known->link)
+        status =
+            options->protobuf
+                ? ak_resolver_route_to_proto(options->resolver, run->schema,
+                                             options->envelope == AK_FORMAT_CONFLUENT, known, error)
+                : make_prefix(self, run->schema, &known->prefix, error);
+    *route = *known;
     return status;
+}
+
+/* Raw Avro and Protobuf name no schema, so messages of two would be taken for one. */
+static ak_status check_one_schema(message_sink *self, const ak_run *run, ak_error *error)
+{
+    const ak_message_options *options = &self->options;
+    bool nameless = options->protobuf ? !options->resolver->options.protobuf.subject &&
+                                            !ak_resolver_has_own_descriptors(options->resolver)
+                                      : options->envelope == AK_FORMAT_RAW;
+    const ak_schema *meant = options->schema && (nameless || !run->prefix_size) ? options->schema
+                             : nameless ? self->last_accepted
+                                        : NULL;
+    if (!run->schema || run->schema == self->last_accepted)
+        return AK_OK;
+    if (meant && ak_schema_check_alike(meant, run->schema, error))
+        return ak_error_prefix(error, "the output holds one schema, and this record has another, "
+                                      "so it needs --reader-schema: ");
+    if (meant || nameless) {
+        ak_schema_free(self->last_accepted);
+        self->last_accepted = ak_schema_share(run->schema);
+    }
+    return AK_OK;
 }
 
 static ak_status check_framing(message_sink *self, const ak_run *run, ak_error *error)
@@ -108,7 +159,8 @@ static ak_status check_framing(message_sink *self, const ak_run *run, ak_error *
             "only --out-framing len32 can hold a tombstone; --skip-tombstones leaves them out");
     if (options->framing.kind != AK_FRAMING_NONE)
         return AK_OK;
-    bool open_ended = !run->schema || ak_payload_is_bare_bytes(options->envelope, run->schema);
+    bool open_ended = !run->schema || options->protobuf ||
+                      ak_payload_is_bare_bytes(options->envelope, run->schema);
     bool vanishes = options->envelope == AK_FORMAT_RAW && run->size == 0;
     if (vanishes || self->wrote_open_ended || (open_ended && (self->wrote_any || run->count > 1)))
         return ak_error_set(
@@ -119,12 +171,12 @@ static ak_status check_framing(message_sink *self, const ak_run *run, ak_error *
     return AK_OK;
 }
 
-static void choose_prefixes(ak_sink *sink, ak_batch *batch)
+static void choose_routes(ak_sink *sink, ak_batch *batch)
 {
     message_sink *self = (message_sink *)sink;
     message_encoder *encoder = ak_batch_encoder(batch, free_encoder, sizeof *encoder);
     size_t count = ak_batch_run_count(batch);
-    if (!encoder || !ak_buffer_reserve(&encoder->prefixes, count * sizeof(ak_prefix))) {
+    if (!encoder || !ak_buffer_reserve(&encoder->routes, count * sizeof(ak_route))) {
         ak_error_no_memory(&batch->fault.error);
         ak_batch_drop_from(batch, 0);
         return;
@@ -132,31 +184,36 @@ static void choose_prefixes(ak_sink *sink, ak_batch *batch)
     ak_error error;
     for (size_t i = 0; i < count; i++) {
         const ak_run *run = ak_batch_run(batch, i);
-        if (check_framing(self, run, &error) ||
-            choose_prefix(self, run, &AK_ITEMS(encoder->prefixes, ak_prefix)[i], &error)) {
+        if (check_framing(self, run, &error) || check_one_schema(self, run, &error) ||
+            choose_route(self, run, &AK_ITEMS(encoder->routes, ak_route)[i], &error)) {
             ak_batch_fail_at(batch, i, &error);
             return;
         }
     }
 }
 
-/* Returns how many of the run's records it wrote. */
+/* Returns how many of the run's records it wrote. If that is not all, the fault says why. */
 static uint64_t write_run(const message_sink *self, message_encoder *encoder, ak_batch *batch,
-                          const ak_run *run, const ak_prefix *prefix, ak_error *error)
+                          const ak_run *run, const ak_route *route)
 {
     if (run->tombstone) {
         ak_frame_write_tombstone(&batch->out);
         return 1;
     }
-    bool bare = run->schema && ak_payload_is_bare_bytes(self->options.envelope, run->schema);
+    bool bare = run->schema && !route->link &&
+                ak_payload_is_bare_bytes(self->options.envelope, run->schema);
     const uint8_t *in = ak_run_view(run).bytes;
     for (uint64_t i = 0; i < run->count; i++) {
         ak_view body = {in, run->schema ? ak_run_marks(batch, run)[i].size : run->size};
         in += body.size;
         if (bare)
             ak_take_sized(body.bytes, in, &body);
+        if (route->link && !ak_proto_encode(&encoder->protobuf, route->link, body))
+            return i;
         if (ak_frame_write(&batch->out, &self->options.framing,
-                           (ak_view){prefix->bytes, prefix->size}, body, &encoder->scratch, error))
+                           (ak_view){route->prefix.bytes, route->prefix.size},
+                           route->link ? ak_buffer_view(&encoder->protobuf.message) : body,
+                           &encoder->scratch, &encoder->fault.error))
             return i;
     }
     return run->count;
@@ -165,23 +222,34 @@ static uint64_t write_run(const message_sink *self, message_encoder *encoder, ak
 static void write_messages(const ak_sink *sink, ak_batch *batch)
 {
     message_encoder *encoder = (message_encoder *)batch->encoder;
-    ak_error error;
+    if (!encoder)
+        return;
+    encoder->protobuf.limits = sink->limits;
+    encoder->protobuf.fault = &encoder->fault;
+    encoder->protobuf.dropped_fields = 0;
     for (size_t i = 0; i < ak_batch_run_count(batch); i++) {
         ak_run *run = ak_batch_run(batch, i);
         uint64_t written = write_run((const message_sink *)sink, encoder, batch, run,
-                                     &AK_ITEMS(encoder->prefixes, ak_prefix)[i], &error);
+                                     &AK_ITEMS(encoder->routes, ak_route)[i]);
         if (written < run->count) {
-            run->records_before += written;
-            ak_batch_fail_at(batch, i, &error);
+            batch->fault = encoder->fault;
+            ak_run_place_fault(batch, run, written + 1);
+            ak_batch_drop_from(batch, i);
         }
     }
+    ak_batch_add_loss(batch, (ak_loss){.dropped_fields = encoder->protobuf.dropped_fields});
 }
 
 static void free_sink(ak_sink *sink)
 {
-    ak_plans_clear(&((message_sink *)sink)->prefixes);
-    ak_schema_free(((message_sink *)sink)->sole_schema);
-    free(sink);
+    message_sink *self = (message_sink *)sink;
+    for (size_t i = 0; self->fingerprinted.slots && i <= self->fingerprinted.mask; i++)
+        ak_schema_free(self->fingerprinted.slots[i].value);
+    ak_prefix_table_clear(&self->fingerprinted);
+    ak_plans_clear(&self->routes);
+    ak_schema_free(self->sole_schema);
+    ak_schema_free(self->last_accepted);
+    free(self);
 }
 
 ak_status ak_sink_new_messages(ak_output *output, const ak_message_options *options, ak_sink **sink,
@@ -194,13 +262,14 @@ ak_status ak_sink_new_messages(ak_output *output, const ak_message_options *opti
     if (!self)
         return ak_error_no_memory(error);
     *self = (message_sink){
-        .sink = {choose_prefixes, write_messages, ak_sink_write_out, NULL, free_sink,
-                 .need = AK_NEED_MARKS, .takes_opaque = options->envelope == AK_FORMAT_RAW,
-                 .output = output},
+        .sink = {choose_routes, write_messages, ak_sink_write_out, NULL, free_sink,
+                 .need = AK_NEED_MARKS, .checks.strings = options->protobuf,
+                 .takes_opaque = options->envelope == AK_FORMAT_RAW, .output = output},
         .options = *options,
     };
     if (self->options.framing.kind == AK_FRAMING_DEFAULT)
-        self->options.framing.kind = AK_FRAMING_NONE;
+        self->options.framing.kind =
+            options->envelope == AK_FORMAT_PROTOBUF ? AK_FRAMING_VARINT : AK_FRAMING_NONE;
     *sink = &self->sink;
     return AK_OK;
 }

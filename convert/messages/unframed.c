@@ -32,6 +32,8 @@ static ak_status take_record(search *it, const ak_schema *schema, size_t prefix_
                             "this schema's records take no bytes, but the input has some");
     if (end)
         it->size = (size_t)(end - it->rest.bytes);
+    else if (walk.claimed > walk.limits->block_bytes && !it->ended)
+        ak_refuse_size(&it->fault->error, walk.limits, "the size that a value claims");
     else if (walk.ran_out && !it->ended)
         it->fault->error.status = AK_OK;
     else if (walk.ran_out)
@@ -77,7 +79,7 @@ static ak_status take_enveloped(search *it)
         return take_until_same_prefix(it);
     if (status)
         return status;
-    return ak_payload_is_bare_bytes(opener->envelope, resolution->schema)
+    return resolution->descriptors || ak_payload_is_bare_bytes(opener->envelope, resolution->schema)
                ? take_rest(it)
                : take_record(it, resolution->schema, size);
 }
@@ -90,9 +92,10 @@ ak_status ak_unframed_split(ak_opener *opener, ak_splitter *splitter, ak_view by
     while (splitter->at < bytes.size) {
         search it = {
             opener, {bytes.bytes + splitter->at, bytes.size - splitter->at}, ended, fault, 0};
-        ak_status status = opener->envelope != AK_FORMAT_RAW ? take_enveloped(&it)
-                           : schema                          ? take_record(&it, schema, 0)
-                                                             : take_rest(&it);
+        ak_status status = opener->envelope < AK_FORMAT_RAW ? take_enveloped(&it)
+                           : opener->envelope == AK_FORMAT_RAW && schema
+                               ? take_record(&it, schema, 0)
+                               : take_rest(&it);
         if (!status && (it.size ? it.size : it.rest.size) > splitter->limits->block_bytes)
             status = ak_refuse_size(&fault->error, splitter->limits, "the message");
         if (status || it.size == 0)

@@ -31,6 +31,14 @@ typedef struct ak_fingerprint_text {
 ak_fingerprint_text ak_fingerprint_format(uint64_t fingerprint);
 bool ak_fingerprint_parse(const char *text, uint64_t *fingerprint);
 
+/* What names a schema in a registry: a number, or a GUID. Zeroed, it names none. */
+typedef struct ak_schema_id {
+    unsigned char bytes[16]; /* as on the wire */
+    size_t size;             /* 4 or 16 */
+} ak_schema_id;
+
+bool ak_schema_id_parse(const char *text, ak_schema_id *id);
+
 #ifdef __cplusplus
 }
 #endif

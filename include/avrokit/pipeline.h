@@ -27,6 +27,7 @@ typedef struct ak_report {
     uint64_t dropped_fields;
     uint64_t replaced_sequences; /* of invalid UTF-8 */
     uint64_t skipped_tombstones;
+    uint64_t truncated_timestamps;
 } ak_report;
 
 /* Runs once for a source and a sink. On failure, the sink has had everything before the damage and

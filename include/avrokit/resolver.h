@@ -2,7 +2,7 @@
 #ifndef AVROKIT_RESOLVER_H
 #define AVROKIT_RESOLVER_H
 
-#include <avrokit/fingerprint.h>
+#include <avrokit/protobuf.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -30,18 +30,11 @@ typedef struct ak_resolver_options {
     const char *const *stores;
     size_t store_count;
     ak_registry_options registry;
+    ak_protobuf_options protobuf;
     ak_limits limits;
     const ak_stop *stop;
     ak_listener listener; /* hears when the cache answers for a registry that is down */
 } ak_resolver_options;
-
-/* What names a schema in a registry: a number, or a GUID. Zeroed, it names none. */
-typedef struct ak_schema_id {
-    unsigned char bytes[16]; /* as on the wire */
-    size_t size;             /* 4 or 16 */
-} ak_schema_id;
-
-bool ak_schema_id_parse(const char *text, ak_schema_id *id);
 
 /* Threads may share a resolver. It remembers every answer, and the schemas that it gives belong
  * to it. One that is not found is AK_BAD_DATA; a registry that fails is AK_IO_FAILED. */
@@ -55,7 +48,7 @@ void ak_resolver_free(ak_resolver *resolver);
  * frees it. */
 ak_status ak_resolver_load(ak_resolver *resolver, const char *source, ak_strictness strictness,
                            ak_schema **schema, ak_error *error);
-/* Makes a schema one more store. */
+/* Makes a schema one more store. The first is also what Protobuf messages become, field by name. */
 ak_status ak_resolver_offer(ak_resolver *resolver, const ak_schema *schema, const char *origin,
                             ak_error *error);
 
@@ -67,6 +60,8 @@ ak_status ak_resolve_fingerprint(ak_resolver *resolver, uint64_t fingerprint,
  * numbers, and the cache answers only if the registry cannot be reached. */
 ak_status ak_resolve_id(ak_resolver *resolver, const ak_schema_id *id, const ak_schema **schema,
                         ak_error *error);
+/* The Avro schema for the Protobuf message that the options name. */
+ak_status ak_resolve_protobuf(ak_resolver *resolver, const ak_schema **schema, ak_error *error);
 /* A subject's latest version. */
 ak_status ak_resolve_subject(ak_resolver *resolver, const char *subject, const ak_schema **schema,
                              ak_error *error);

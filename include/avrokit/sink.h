@@ -37,14 +37,19 @@ ak_status ak_sink_new_container(ak_output *output, const ak_container_options *o
                                 ak_sink **sink, ak_error *error);
 
 typedef struct ak_message_options {
-    ak_format envelope; /* single-object, Confluent or raw */
+    ak_format envelope; /* single-object, Confluent, raw or Protobuf */
     ak_framing framing;
+    /* If set, records that came with no envelope must be alike to it, as must all raw output. */
+    const ak_schema *schema;
     /* Confluent messages get this id, or else their schema's id in this subject, or else keep the
      * id that they came with. With a registry, the id's schema must be alike to the records'. */
     ak_schema_id id;
     const char *subject;
     bool registers; /* schemas that the subject lacks are added to it */
     ak_resolver *resolver;
+    /* The records become Protobuf, bare or in Confluent's envelope. The resolver's options then say
+     * which message and id; with none, the message is the one that ak_write_proto shows. */
+    bool protobuf;
 } ak_message_options;
 
 /* Borrows the subject and the resolver. Raw messages with no schema pass as they are. */
@@ -59,6 +64,8 @@ void ak_sink_free(ak_sink *sink);
 
 /* Writes a schema as JSON, on one line unless `pretty`. */
 ak_status ak_write_schema(ak_output *output, const ak_schema *schema, bool pretty, ak_error *error);
+/* Writes a .proto file for a schema: what its proto.* attributes describe, or else one made up. */
+ak_status ak_write_proto(ak_output *output, const ak_schema *schema, ak_error *error);
 /* Writes metadata as a JSON object. A value that is not UTF-8 becomes {"base64": "..."}. */
 ak_status ak_write_meta(ak_output *output, const ak_meta *meta, size_t count, bool pretty,
                         ak_error *error);

@@ -18,16 +18,14 @@ typedef enum ak_format {
     AK_FORMAT_SCHEMA,    /* a schema file, which has a preamble and no records */
     AK_FORMAT_SOE,       /* single-object messages */
     AK_FORMAT_CONFLUENT, /* messages that name their schema by a registry's id */
-    AK_FORMAT_RAW        /* messages that are a record and nothing else */
+    AK_FORMAT_RAW,       /* messages that are a record and nothing else */
+    AK_FORMAT_PROTOBUF   /* the same in Protobuf, as the resolver describes them */
 } ak_format;
 
 static inline bool ak_format_is_messages(ak_format format)
 {
     return format >= AK_FORMAT_SOE;
 }
-
-/* What becomes of a field that the schema lacks. */
-typedef enum ak_unknown { AK_UNKNOWN_ERROR, AK_UNKNOWN_DROP } ak_unknown;
 
 /* Zeroed, it reads container files. Any input may be gzipped. */
 typedef struct ak_source_options {

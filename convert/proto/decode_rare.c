@@ -1,0 +1,256 @@
+/* The parts of decoding that are off the hot path: errors, groups, maps and odd conversions. */
+#include "base/decimal.h"
+#include "base/integer_text.h"
+#include "base/limits.h"
+#include "base/real_text.h"
+#include "convert/proto/decode.h"
+#include "convert/scalar.h"
+#include <inttypes.h>
+
+enum { VALUE_ROOM = 128, NANOS_PLACES = 9 };
+
+/* Where a group ends. Groups are listed as they start, so those inside one follow it. */
+typedef struct group {
+    const uint8_t *body_end;
+    const uint8_t *end;
+    uint32_t next; /* the first that is not inside it */
+} group;
+
+void ak_proto_decoder_clear(ak_proto_decoder *decoder)
+{
+    ak_buffer_clear(&decoder->states);
+    ak_buffer_clear(&decoder->occurrences);
+    ak_buffer_clear(&decoder->groups);
+    ak_buffer_clear(&decoder->entries);
+    ak_buffer_clear(&decoder->key_table);
+}
+
+static uint8_t *placed(ak_proto_decoder *decoder, const uint8_t *at)
+{
+    size_t offset = (uintptr_t)at - (uintptr_t)decoder->message;
+    if (offset <= decoder->message_size)
+        ak_error_prefix(&decoder->fault->error, "at byte %zu of the message, ", offset);
+    return NULL;
+}
+
+uint8_t *ak_proto_fail(ak_proto_decoder *decoder, const uint8_t *at, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    ak_error_vset(&decoder->fault->error, AK_BAD_DATA, format, arguments);
+    va_end(arguments);
+    return placed(decoder, at);
+}
+
+uint8_t *ak_proto_fail_wire(ak_proto_decoder *decoder, const ak_link *link, const uint8_t *at,
+                            const uint8_t *end)
+{
+    uint64_t tag;
+    const uint8_t *after = ak_take_varint(at, &tag);
+    unsigned wire = tag & 7;
+    const char *hint = at == decoder->message && *at == 0
+                           ? "if this is Confluent's envelope, use --from confluent"
+                           : "check --in-framing";
+    if (!after || after > end)
+        return ak_proto_fail(decoder, at, "a tag is truncated or too long; %s", hint);
+    if ((tag >> 3) - 1 >= AK_PROTO_MOST_NUMBER)
+        return ak_proto_fail(decoder, at, "%" PRIu64 " is not a valid field number; %s", tag >> 3,
+                             hint);
+    const ak_slot *slot = link ? ak_link_search(link, tag >> 3) : NULL;
+    if (slot)
+        ak_fault_in_field(decoder->fault, slot->name);
+    if (wire > AK_WIRE_FIXED32 || wire == AK_WIRE_GROUP_END)
+        return ak_proto_fail(
+            decoder, at, "field %" PRIu64 " has wire type %u, which %s; %s", tag >> 3, wire,
+            wire == AK_WIRE_GROUP_END ? "ends a group that is not open" : "does not exist", hint);
+    return ak_proto_fail(decoder, at,
+                         "field %" PRIu64 " is truncated, or its varint is too long; %s", tag >> 3,
+                         hint);
+}
+
+uint8_t *ak_proto_fail_depth(ak_proto_decoder *decoder)
+{
+    ak_refuse_depth(&decoder->fault->error, decoder->limits);
+    return NULL;
+}
+
+uint8_t *ak_proto_grow(ak_proto_decoder *decoder, uint8_t *out, size_t size)
+{
+    ak_buffer *buffer = decoder->out;
+    if ((size_t)(out - buffer->bytes) - decoder->start + size > decoder->limits->block_bytes) {
+        ak_refuse_size(&decoder->fault->error, decoder->limits, "the record");
+        return NULL;
+    }
+    if (!(out = ak_buffer_room_at(buffer, out, size + VALUE_ROOM)))
+        ak_error_no_memory(&decoder->fault->error);
+    decoder->room_end = buffer->bytes + buffer->capacity - VALUE_ROOM;
+    return out;
+}
+
+/* Lists the group and all inside it, so that none is searched again when its own turn comes. */
+static const uint8_t *list_group(ak_proto_decoder *self, const ak_wire_field *start,
+                                 const uint8_t *end, uint64_t depth)
+{
+    size_t index = AK_ITEM_COUNT(self->groups, group);
+    if (depth > self->limits->depth)
+        return ak_proto_fail_depth(self);
+    ak_buffer_append(&self->groups, &(group){0}, sizeof(group));
+    if (ak_buffer_status(&self->groups, &self->fault->error))
+        return NULL;
+    for (const uint8_t *in = start->end; in;) {
+        ak_wire_field field;
+        if (in == end)
+            return ak_proto_fail(self, start->begin,
+                                 "the group of field %" PRIu64 " is truncated; check --in-framing",
+                                 start->tag >> 3);
+        if (!ak_wire_take(in, end, &field) ||
+            ((field.tag & 7) == AK_WIRE_GROUP_END && field.tag != start->tag + 1))
+            return ak_proto_fail_wire(self, NULL, in, end);
+        if (field.tag == start->tag + 1) {
+            AK_ITEMS(self->groups, group)
+            [index] = (group){in, field.end, (uint32_t)AK_ITEM_COUNT(self->groups, group)};
+            return field.end;
+        }
+        in = (field.tag & 7) == AK_WIRE_GROUP_START ? list_group(self, &field, end, depth + 1)
+                                                    : field.end;
+    }
+    return NULL;
+}
+
+const uint8_t *ak_proto_take_group(ak_proto_decoder *decoder, const ak_wire_field *field,
+                                   const uint8_t *end, uint32_t *next, ak_occurrence *body,
+                                   uint64_t depth)
+{
+    uint32_t index = *next ? *next - 1 : (uint32_t)AK_ITEM_COUNT(decoder->groups, group);
+    if (!*next && !list_group(decoder, field, end, depth + 1))
+        return NULL;
+    const group *found = &AK_ITEMS(decoder->groups, group)[index];
+    *body = (ak_occurrence){field->end, found->body_end, 0, index + 2};
+    *next = *next ? found->next + 1 : 0;
+    return found->end;
+}
+
+uint8_t *ak_proto_join_timestamp(ak_proto_decoder *decoder, const ak_link *link, const uint8_t *at,
+                                 uint8_t *start)
+{
+    int64_t seconds;
+    int64_t nanos;
+    ak_take_long(ak_take_long(start, &seconds), &nanos);
+    bool pair = link->avro->kind == AK_RECORD;
+    unsigned places = pair ? 6 : link->avro->clock.places;
+    int64_t unit = (int64_t)ak_powers_of_ten[NANOS_PLACES - places];
+    /* Nanoseconds outside the second are invalid, yet a pair keeps them: all go in its second part.
+     */
+    bool valid = nanos >= 0 && nanos < (int64_t)ak_powers_of_ten[NANOS_PLACES];
+    int64_t extra = valid ? nanos % unit : nanos;
+    ak_int128 ticks =
+        (ak_int128)seconds * (int64_t)ak_powers_of_ten[places] + (valid ? nanos / unit : 0);
+    bool cut = !pair && valid && extra && decoder->options->timestamps == AK_TIMESTAMPS_TRUNCATE;
+    if (ticks != (int64_t)ticks || (!pair && extra && !cut))
+        return ak_proto_fail(
+            decoder, at, "the Timestamp of %" PRId64 " seconds and %" PRId64 " nanoseconds %s %s%s",
+            seconds, nanos,
+            valid && ticks == (int64_t)ticks ? "would lose digits as" : "is out of the range of",
+            pair ? "timestamp-micros" : link->avro->logical_name, pair ? "" : "; see --timestamps");
+    decoder->loss.truncated_timestamps += cut;
+    uint8_t *out = ak_put_long(start, (int64_t)ticks);
+    return pair ? ak_put_long(out, extra) : out;
+}
+
+uint8_t *ak_proto_drop_repeats(ak_proto_decoder *decoder, const ak_slot *slot, size_t first,
+                               uint8_t *out, uint64_t *count)
+{
+    ak_names seen;
+    decoder->entries.size = first * sizeof(ak_map_entry);
+    if (*count < 2)
+        return out;
+    if (decoder->entries.failed || !ak_names_init_in(&seen, &decoder->key_table, *count)) {
+        ak_error_no_memory(&decoder->fault->error);
+        return NULL;
+    }
+    ak_map_entry *entries = AK_ITEMS(decoder->entries, ak_map_entry) + first;
+    uint8_t *bytes = decoder->out->bytes;
+    uint8_t *to = bytes + entries[0].start;
+    size_t total = *count;
+    const ak_type *key_type = slot->inner->slots[0].avro;
+    bool sized = key_type->kind == AK_STRING || key_type->kind == AK_BYTES;
+    for (size_t i = total; i--;) {
+        const uint8_t *key = bytes + entries[i].start;
+        int64_t size;
+        const uint8_t *after = ak_take_long(key + slot->inner->slots[0].nullable, &size);
+        if (!ak_names_add(&seen, ak_view_between(key, after + (sized ? size : 0)), 0)) {
+            entries[i].end = entries[i].start;
+            --*count;
+        }
+    }
+    if (*count == total)
+        return out;
+    for (size_t i = 0; i < total; to += entries[i].end - entries[i].start, i++)
+        memmove(to, bytes + entries[i].start, entries[i].end - entries[i].start);
+    return to;
+}
+
+static uint8_t *put_enum(ak_proto_decoder *self, const ak_slot *slot, int32_t number,
+                         const uint8_t *at, uint8_t *out)
+{
+    const ak_link_value *value = ak_link_enum_find(slot->enumeration, number);
+    if (slot->action == AK_LINK_ENUM_SYMBOL)
+        return value && value->symbol != AK_NOT_FOUND
+                   ? ak_put_long(out, value->symbol)
+                   : ak_proto_fail(self, at, "%d (%s) is no symbol of %s", number,
+                                   value ? ak_name_text(value->name) : "undeclared",
+                                   ak_describe(slot->avro).text);
+    if (!value)
+        return ak_fill_gap_with_size(out, 1, ak_put_integer(out + 1, number));
+    if ((ptrdiff_t)value->name.size > self->room_end - out &&
+        !(out = ak_proto_grow(self, out, value->name.size)))
+        return NULL;
+    return ak_put_padded(ak_put_long(out, (int64_t)value->name.size), value->name.bytes,
+                         value->name.size);
+}
+
+static uint8_t *put_other_width(ak_proto_decoder *self, const ak_slot *slot, uint64_t bits,
+                                const uint8_t *at, uint8_t *out)
+{
+    if (ak_resize_real(&bits, slot->type == AK_PROTO_FLOAT))
+        return ak_put_bytes(out, &bits, slot->avro->least_bytes);
+    return ak_proto_fail(self, at, "the double would lose digits as a float");
+}
+
+uint8_t *ak_proto_put_rare(ak_proto_decoder *decoder, const ak_slot *slot, uint64_t bits,
+                           ak_view value, uint8_t *out)
+{
+    uint8_t big_endian[1 + sizeof bits + AK_VECTOR_BYTES] = {0};
+    switch (slot->action) {
+    case AK_PROTO_ENUM:
+    case AK_LINK_ENUM_SYMBOL:
+        return put_enum(decoder, slot, (int32_t)bits, value.bytes, out);
+    case AK_LINK_UNSIGNED_DECIMAL:
+        ak_store64(big_endian + 1, __builtin_bswap64(bits));
+        value.size = (size_t)(72 - __builtin_clzll(bits | 1)) / 8;
+        *out = (uint8_t)(2 * value.size);
+        return ak_put_bytes(out + 1, big_endian + 9 - value.size, value.size);
+    case AK_LINK_OTHER_WIDTH:
+        return put_other_width(decoder, slot, bits, value.bytes, out);
+    case AK_LINK_FIXED:
+        if (value.size != slot->avro->size)
+            return ak_proto_fail(decoder, value.bytes, "%s holds %zu bytes, not %zu",
+                                 ak_describe(slot->avro).text, slot->avro->size, value.size);
+        return (out = ak_proto_grow(decoder, out, value.size))
+                   ? ak_put_bytes(out, value.bytes, value.size)
+                   : NULL;
+    case AK_LINK_DECIMAL_TEXT:
+        if (!(out = ak_proto_grow(decoder, out, slot->avro->size)) ||
+            !(out = ak_buffer_room_at(decoder->out, out, slot->avro->size + AK_SCALAR_ROOM)))
+            return NULL;
+        decoder->room_end = out;
+        out = ak_scalar_read_text(out, slot->avro, AK_FORM_DECIMAL, value, (ak_scalar_rules){0},
+                                  &decoder->fault->error);
+        return out ? out : placed(decoder, value.bytes);
+    default:
+        if ((int64_t)bits < 0 || (slot->narrow && bits > INT32_MAX))
+            return ak_proto_fail(decoder, value.bytes, "%" PRIu64 " is out of the range of %s",
+                                 bits, ak_kind_name(slot->avro->kind));
+        return ak_put_long(out, (int64_t)bits);
+    }
+}

@@ -1,0 +1,511 @@
+/* Descriptors are Protobuf themselves, so the few fields that matter are read off the wire. That
+ * also reaches the editions' features, which older libraries have no names for. */
+#include "convert/proto/descriptors.h"
+
+#include "base/files.h"
+#include "base/limits.h"
+#include "base/utf8.h"
+#include "convert/proto/wire.h"
+#include "schema/name.h"
+#include <ctype.h>
+
+/* Field numbers in google/protobuf/descriptor.proto. */
+enum { SET_FILE = 1, NAME = 1 };
+enum {
+    FILE_PACKAGE = 2,
+    FILE_IMPORT = 3,
+    FILE_MESSAGE = 4,
+    FILE_ENUM = 5,
+    FILE_EXTENSION = 7,
+    FILE_OPTIONS = 8,
+    FILE_SOURCE = 9,
+    FILE_SYNTAX = 12
+};
+enum {
+    MESSAGE_FIELD = 2,
+    MESSAGE_NESTED = 3,
+    MESSAGE_ENUM = 4,
+    MESSAGE_EXTENSION = 6,
+    MESSAGE_OPTIONS = 7,
+    MESSAGE_ONEOF = 8
+};
+enum {
+    FIELD_EXTENDEE = 2,
+    FIELD_NUMBER = 3,
+    FIELD_LABEL = 4,
+    FIELD_TYPE = 5,
+    FIELD_TYPE_NAME = 6,
+    FIELD_OPTIONS = 8,
+    FIELD_ONEOF = 9,
+    FIELD_PROTO3_OPTIONAL = 17
+};
+enum { ENUM_VALUE = 2, ENUM_OPTIONS = 3, VALUE_NUMBER = 2 };
+enum { OPTION_PACKED = 2, OPTION_MAP_ENTRY = 7 };
+enum { FILE_FEATURES = 50, MESSAGE_FEATURES = 12, FIELD_FEATURES = 21, ENUM_FEATURES = 7 };
+enum { FEATURE_PRESENCE = 1, FEATURE_ENUM = 2, FEATURE_REPEATED = 3, FEATURE_MESSAGE = 5 };
+enum { SOURCE_LOCATION = 1, LOCATION_PATH = 1, LOCATION_LEADING = 3, LOCATION_TRAILING = 4 };
+/* And the values that they take. */
+enum { LABEL_REQUIRED = 2, LABEL_REPEATED = 3 };
+enum {
+    EXPLICIT = 1,
+    IMPLICIT = 2,
+    LEGACY_REQUIRED = 3,
+    OPEN = 1,
+    CLOSED = 2,
+    PACKED = 1,
+    EXPANDED = 2,
+    LENGTH_PREFIXED = 1,
+    DELIMITED = 2
+};
+
+enum { DEEPEST = 100 };
+
+typedef struct features {
+    uint64_t presence, enums, repeated, messages;
+} features;
+
+/* Where a declaration stands. */
+typedef struct scope {
+    const char *name;
+    const char *package;
+    features features;
+    size_t depth;
+} scope;
+
+/* A field whose type, or whose message if it is an extension, is found once all are known. */
+typedef struct loose_end {
+    ak_proto_field *field;
+    const char *type_name;
+    const char *extendee;
+    const ak_proto_message *owner;
+    bool delimited;
+} loose_end;
+
+typedef struct reader {
+    ak_descriptors *descriptors;
+    json_t *messages, *enums; /* by full name */
+    json_t *comments;         /* of the current file, by `path` */
+    ak_buffer path;
+    ak_buffer loose_ends;
+    ak_error *error;
+    ak_status status; /* the first failure stays, and reading runs on harmlessly */
+} reader;
+
+static void fail(reader *self, const char *what, const char *name)
+{
+    if (!self->status)
+        self->status =
+            ak_error_set(self->error, AK_BAD_DATA, "not a valid descriptor set: %s%s", what, name);
+}
+
+static const char *checked(reader *self, const char *text)
+{
+    if (!text && !self->status)
+        self->status = ak_error_no_memory(self->error);
+    return text ? text : "";
+}
+
+static bool have(reader *self, const void *memory)
+{
+    checked(self, memory ? "" : NULL);
+    return memory != NULL;
+}
+
+/* Takes the next field with this number off the front of `rest`. */
+static bool next(reader *self, ak_view *rest, uint32_t number, ak_view *value)
+{
+    while (rest->size && !self->status) {
+        const uint8_t *end = rest->bytes + rest->size;
+        ak_wire_field field;
+        if (!ak_wire_take(rest->bytes, end, &field)) {
+            fail(self, "it is malformed; protoc --include_imports -o FILE writes one", "");
+            return false;
+        }
+        *rest = ak_view_between(field.end, end);
+        *value = ak_view_between(field.begin, field.end);
+        if (field.tag >> 3 == number)
+            return true;
+    }
+    return false;
+}
+
+/* The last with this number; its `bytes` is NULL if there is none. */
+static ak_view part(reader *self, ak_view message, uint32_t number)
+{
+    ak_view last = {0};
+    for (ak_view value; next(self, &message, number, &value);)
+        last = value;
+    return last;
+}
+
+static size_t count_of(reader *self, ak_view message, uint32_t number)
+{
+    size_t count = 0;
+    for (ak_view value; next(self, &message, number, &value);)
+        count++;
+    return count;
+}
+
+static uint64_t number_in(reader *self, ak_view message, uint32_t number, uint64_t otherwise)
+{
+    ak_view value = part(self, message, number);
+    if (value.size)
+        ak_take_varint(value.bytes, &otherwise);
+    return otherwise;
+}
+
+static const char *text_in(reader *self, ak_view message, uint32_t number)
+{
+    return checked(
+        self, ak_name_text(ak_arena_copy(&self->descriptors->arena, part(self, message, number))));
+}
+
+static const char *name_in(reader *self, ak_view message, const char *within)
+{
+    const char *name = text_in(self, message, NAME);
+    const char *full =
+        *within ? checked(self, ak_arena_printf(&self->descriptors->arena, "%s.%s", within, name))
+                : name;
+    if (!ak_name_is_valid(ak_view_of(full), *within))
+        fail(self, "it has the name ", full);
+    return full;
+}
+
+static features inherit(reader *self, features above, ak_view options, uint32_t number)
+{
+    ak_view own = part(self, options, number);
+    return (features){number_in(self, own, FEATURE_PRESENCE, above.presence),
+                      number_in(self, own, FEATURE_ENUM, above.enums),
+                      number_in(self, own, FEATURE_REPEATED, above.repeated),
+                      number_in(self, own, FEATURE_MESSAGE, above.messages)};
+}
+
+/* Extends the path as source locations spell it, and returns its size before. */
+static size_t enter(reader *self, uint32_t number, size_t index)
+{
+    size_t before = self->path.size;
+    if (have(self, ak_buffer_reserve(&self->path, 2 * (size_t)AK_VARINT_MAX_BYTES) ? self : NULL))
+        ak_buffer_end_at(&self->path,
+                         ak_put_varint(ak_put_varint(ak_buffer_end(&self->path), number), index));
+    return before;
+}
+
+static const json_t *location(const reader *self)
+{
+    return json_object_getn(self->comments, (const char *)self->path.bytes, self->path.size);
+}
+
+/* Each line loses the space that followed its slashes. */
+static const char *comment(reader *self)
+{
+    const char *in = json_string_value(location(self));
+    while (in && isspace((uint8_t)*in))
+        in++;
+    char *doc = in && *in ? ak_arena_printf(&self->descriptors->arena, "%s", in) : NULL;
+    char *out = doc;
+    for (; doc && *in; in += 1 + (in[0] == '\n' && in[1] == ' '))
+        *out++ = *in;
+    while (doc && isspace((uint8_t)out[-1]))
+        out--;
+    if (doc)
+        *out = '\0';
+    return doc;
+}
+
+static void read_comments(reader *self, ak_view source)
+{
+    ak_buffer text = {0};
+    json_object_clear(self->comments);
+    for (ak_view place; next(self, &source, SOURCE_LOCATION, &place); text.size = 0) {
+        ak_view path = part(self, place, LOCATION_PATH);
+        ak_view said = part(self, place, LOCATION_LEADING);
+        if (!said.size)
+            said = part(self, place, LOCATION_TRAILING);
+        if (said.size)
+            ak_utf8_repair(&text, said);
+        if (path.size && json_object_setn_new_nocheck(
+                             self->comments, (const char *)path.bytes, path.size,
+                             json_stringn(text.size ? (const char *)text.bytes : "", text.size)))
+            have(self, NULL);
+    }
+    ak_buffer_clear(&text);
+}
+
+static ak_proto_label label_of(uint64_t label, bool explicit, uint64_t presence)
+{
+    if (label == LABEL_REPEATED)
+        return AK_PROTO_REPEATED;
+    if (label == LABEL_REQUIRED || presence == LEGACY_REQUIRED)
+        return AK_PROTO_REQUIRED;
+    return explicit || presence != IMPLICIT ? AK_PROTO_OPTIONAL : AK_PROTO_IMPLICIT;
+}
+
+/* `owner` is NULL for an extension. */
+static void read_field(reader *self, ak_view bytes, scope within, const ak_proto_message *owner,
+                       ak_proto_field *field)
+{
+    ak_view options = part(self, bytes, FIELD_OPTIONS);
+    features own = inherit(self, within.features, options, FIELD_FEATURES);
+    uint64_t number = number_in(self, bytes, FIELD_NUMBER, 0);
+    uint64_t type = number_in(self, bytes, FIELD_TYPE, 0);
+    loose_end end = {field, text_in(self, bytes, FIELD_TYPE_NAME),
+                     text_in(self, bytes, FIELD_EXTENDEE), owner, own.messages == DELIMITED};
+    *field = (ak_proto_field){name_in(self, bytes, ""), comment(self), .number = (uint32_t)number,
+                              .type = (ak_proto_type)type};
+    if (number - 1 >= AK_PROTO_MOST_NUMBER || type >= AK_PROTO_TYPE_END ||
+        (!type && !*end.type_name))
+        fail(self, "there is no valid number and type for the field ", field->name);
+    bool explicit = !owner || part(self, bytes, FIELD_ONEOF).size;
+    field->label = label_of(number_in(self, bytes, FIELD_LABEL, 0), explicit, own.presence);
+    field->packed = number_in(self, options, OPTION_PACKED, own.repeated == PACKED);
+    ak_buffer_append(&self->loose_ends, &end, sizeof end);
+}
+
+static void read_enums(reader *self, ak_view list, uint32_t number, scope within)
+{
+    ak_arena *arena = &self->descriptors->arena;
+    for (ak_view bytes; next(self, &list, number, &bytes);) {
+        ak_proto_enum *type = ak_arena_take(arena, 1, sizeof *type);
+        if (!have(self, type) ||
+            !have(self, type->values = ak_arena_take(arena, count_of(self, bytes, ENUM_VALUE),
+                                                     sizeof *type->values)))
+            return;
+        type->name = name_in(self, bytes, within.name);
+        type->closed =
+            inherit(self, within.features, part(self, bytes, ENUM_OPTIONS), ENUM_FEATURES).enums ==
+            CLOSED;
+        for (ak_view value; next(self, &bytes, ENUM_VALUE, &value);)
+            type->values[type->count++] = (ak_proto_value){
+                name_in(self, value, ""), (int32_t)number_in(self, value, VALUE_NUMBER, 0)};
+        have(self, ak_table_put(self->enums, type->name, type) ? type : NULL);
+    }
+}
+
+static void read_extensions(reader *self, ak_view list, uint32_t number, scope within)
+{
+    size_t index = 0;
+    for (ak_view bytes; next(self, &list, number, &bytes);) {
+        ak_proto_field *field = ak_arena_take(&self->descriptors->arena, 1, sizeof *field);
+        size_t path = enter(self, number, index++);
+        if (have(self, field))
+            read_field(self, bytes, within, NULL, field);
+        self->path.size = path;
+    }
+}
+
+static void read_fields(reader *self, ak_view bytes, scope within, ak_proto_message *message)
+{
+    size_t oneof_count = count_of(self, bytes, MESSAGE_ONEOF);
+    const char **oneofs =
+        (const char **)ak_arena_take(&self->descriptors->arena, oneof_count, sizeof *oneofs);
+    ak_view rest = bytes;
+    ak_view item;
+    for (size_t i = 0; have(self, (const void *)oneofs) && next(self, &rest, MESSAGE_ONEOF, &item);
+         i++)
+        oneofs[i] = name_in(self, item, "");
+    for (size_t i = 0; next(self, &bytes, MESSAGE_FIELD, &item); i++) {
+        size_t path = enter(self, MESSAGE_FIELD, i);
+        read_field(self, item, within, message, &message->fields[i]);
+        self->path.size = path;
+        /* A proto3 optional field has a oneof of its own, which exists only in the descriptor. */
+        uint64_t oneof = number_in(self, item, FIELD_ONEOF, UINT64_MAX);
+        if (oneof < oneof_count && !self->status &&
+            !number_in(self, item, FIELD_PROTO3_OPTIONAL, 0))
+            message->fields[i].oneof = oneofs[oneof];
+    }
+}
+
+static ak_proto_message *read_messages(reader *self, ak_view list, uint32_t number, scope within,
+                                       ak_proto_message *parent);
+
+static ak_proto_message *read_message(reader *self, ak_view bytes, scope within)
+{
+    ak_descriptors *all = self->descriptors;
+    ak_proto_message *message = ak_proto_new_message(&all->arena, name_in(self, bytes, within.name),
+                                                     count_of(self, bytes, MESSAGE_FIELD));
+    if (within.depth == DEEPEST)
+        fail(self, "messages are declared too deep inside each other", "");
+    if (!have(self, message) || self->status)
+        return NULL;
+    ak_view options = part(self, bytes, MESSAGE_OPTIONS);
+    scope inside = {message->name, within.package,
+                    inherit(self, within.features, options, MESSAGE_FEATURES), within.depth + 1};
+    message->package = within.package;
+    message->doc = comment(self);
+    message->file = AK_ITEM_COUNT(all->files, ak_proto_file);
+    read_fields(self, bytes, inside, message);
+    message->map_entry = number_in(self, options, OPTION_MAP_ENTRY, 0);
+    if (message->map_entry &&
+        (message->count != 2 || message->fields[0].number != 1 || message->fields[1].number != 2 ||
+         message->fields[0].label == AK_PROTO_REPEATED ||
+         message->fields[1].label == AK_PROTO_REPEATED))
+        fail(self, "this map entry is not a key and a value: ", message->name);
+    ak_buffer_append(&all->messages, (const void *)&message, sizeof(ak_proto_message *));
+    have(self, ak_table_put(self->messages, message->name, message) ? message : NULL);
+    message->first_nested = read_messages(self, bytes, MESSAGE_NESTED, inside, message);
+    read_enums(self, bytes, MESSAGE_ENUM, inside);
+    read_extensions(self, bytes, MESSAGE_EXTENSION, inside);
+    return message;
+}
+
+/* Returns the first that the text spells out: an entry that protoc made for a map has no place. */
+static ak_proto_message *read_messages(reader *self, ak_view list, uint32_t number, scope within,
+                                       ak_proto_message *parent)
+{
+    ak_proto_message *first = NULL;
+    ak_proto_message **link = &first;
+    size_t index = 0;
+    for (ak_view bytes; next(self, &list, number, &bytes);) {
+        size_t path = enter(self, number, index++);
+        ak_proto_message *message = read_message(self, bytes, within);
+        if (message && (!message->map_entry || location(self))) {
+            message->parent = parent;
+            *link = message;
+            link = &message->next_sibling;
+        }
+        self->path.size = path;
+    }
+    return first;
+}
+
+static void read_file(reader *self, ak_view bytes, json_t *known)
+{
+    ak_proto_file file = {.name = text_in(self, bytes, NAME)};
+    /* Sets that were joined may repeat a file. */
+    if (json_object_get(known, file.name))
+        return;
+    ak_view syntax = part(self, bytes, FILE_SYNTAX);
+    features usual = {EXPLICIT, CLOSED, EXPANDED, LENGTH_PREFIXED};
+    if (ak_view_is(syntax, "proto3") || ak_view_is(syntax, "editions"))
+        usual = (features){ak_view_is(syntax, "proto3") ? IMPLICIT : EXPLICIT, OPEN, PACKED,
+                           LENGTH_PREFIXED};
+    const char *package = text_in(self, bytes, FILE_PACKAGE);
+    scope top = {package, package,
+                 inherit(self, usual, part(self, bytes, FILE_OPTIONS), FILE_FEATURES), 0};
+    read_comments(self, part(self, bytes, FILE_SOURCE));
+    file.first_message = read_messages(self, bytes, FILE_MESSAGE, top, NULL);
+    read_enums(self, bytes, FILE_ENUM, top);
+    read_extensions(self, bytes, FILE_EXTENSION, top);
+
+    ak_arena *arena = &self->descriptors->arena;
+    if (!have(self,
+              (const void *)(file.imports = (const char **)ak_arena_take(
+                                 arena, count_of(self, bytes, FILE_IMPORT), sizeof *file.imports))))
+        return;
+    for (ak_view name; next(self, &bytes, FILE_IMPORT, &name);)
+        file.imports[file.import_count++] = checked(self, ak_name_text(ak_arena_copy(arena, name)));
+    have(self, json_object_set_new_nocheck(
+                   known, file.name,
+                   json_integer((json_int_t)AK_ITEM_COUNT(self->descriptors->files, ak_proto_file)))
+                   ? NULL
+                   : known);
+    ak_buffer_append(&self->descriptors->files, &file, sizeof file);
+}
+
+static void tie_type(reader *self, const loose_end *end)
+{
+    ak_proto_field *field = end->field;
+    const char *name = end->type_name + (end->type_name[0] == '.');
+    bool nested = field->type == AK_PROTO_MESSAGE || field->type == AK_PROTO_GROUP;
+    if ((nested || !field->type) && (field->message = ak_table_get(self->messages, name))) {
+        bool in_map = field->message->map_entry || (end->owner && end->owner->map_entry);
+        field->type = field->type == AK_PROTO_GROUP || (end->delimited && !in_map)
+                          ? AK_PROTO_GROUP
+                          : AK_PROTO_MESSAGE;
+        field->label = field->label == AK_PROTO_IMPLICIT ? AK_PROTO_OPTIONAL : field->label;
+    } else if ((field->type == AK_PROTO_ENUM || !field->type) &&
+               (field->enumeration = ak_table_get(self->enums, name))) {
+        field->type = AK_PROTO_ENUM;
+    } else if (nested || field->type == AK_PROTO_ENUM || !field->type) {
+        fail(self, "it was made without --include_imports, and lacks ", name);
+    }
+    field->packed &= field->label == AK_PROTO_REPEATED && ak_proto_is_packable(field->type);
+    if (end->owner && end->owner->map_entry)
+        field->label = AK_PROTO_IMPLICIT;
+}
+
+/* An extension keeps its short name unless the message has that already. */
+static void extend(reader *self, const loose_end *end)
+{
+    ak_arena *arena = &self->descriptors->arena;
+    ak_proto_message *message =
+        ak_table_get(self->messages, end->extendee + (end->extendee[0] == '.'));
+    if (!message || message->map_entry)
+        return;
+    ak_proto_field field = *end->field;
+    for (size_t i = 0; i < message->count && !self->status; i++) {
+        if (strcmp(message->fields[i].name, field.name) == 0)
+            field.name = checked(self, ak_arena_printf(arena, "%s_%u", field.name, field.number));
+    }
+    if (message->count == message->room || !message->room) {
+        ak_proto_field *fields =
+            ak_arena_take(arena, message->room = 2 * message->count + 1, sizeof *fields);
+        if (!have(self, fields))
+            return;
+        message->fields = memcpy(fields, message->fields, message->count * sizeof *fields);
+    }
+    message->fields[message->count++] = field;
+}
+
+static void tie_up(reader *self, const json_t *known)
+{
+    const loose_end *ends = AK_ITEMS(self->loose_ends, loose_end);
+    size_t count = AK_ITEM_COUNT(self->loose_ends, loose_end);
+    for (size_t i = 0; i < count && !self->status; i++)
+        tie_type(self, &ends[i]);
+    for (size_t i = 0; i < count && !self->status; i++) {
+        if (!ends[i].owner)
+            extend(self, &ends[i]);
+    }
+    ak_proto_file *files = AK_ITEMS(self->descriptors->files, ak_proto_file);
+    for (size_t i = 0; i < AK_ITEM_COUNT(self->descriptors->files, ak_proto_file) && !self->status;
+         i++) {
+        for (size_t k = 0; k < files[i].import_count; k++) {
+            const json_t *index = json_object_get(known, files[i].imports[k]);
+            if (index)
+                files[json_integer_value(index)].imported = true;
+        }
+    }
+}
+
+ak_status ak_descriptors_read(ak_descriptors *descriptors, ak_view set, ak_error *error)
+{
+    reader self = {descriptors, json_object(), json_object(), json_object(), .error = error};
+    json_t *known = json_object();
+    have(&self, self.messages && self.enums && self.comments ? known : NULL);
+    for (ak_view file; next(&self, &set, SET_FILE, &file);)
+        read_file(&self, file, known);
+    have(&self, self.loose_ends.failed || descriptors->files.failed || descriptors->messages.failed
+                    ? NULL
+                    : known);
+    if (descriptors->files.size == 0)
+        fail(&self, "it has no files", "");
+    tie_up(&self, known);
+    json_decref(known);
+    json_decref(self.messages);
+    json_decref(self.enums);
+    json_decref(self.comments);
+    ak_buffer_clear(&self.path);
+    ak_buffer_clear(&self.loose_ends);
+    return self.status;
+}
+
+ak_status ak_descriptors_load(ak_descriptors *descriptors, const char *path,
+                              const ak_limits *limits, ak_error *error)
+{
+    ak_buffer set = {0};
+    ak_status status = ak_file_read(path, limits->schema_bytes + 1, &set, error);
+    if (!status)
+        status = set.size > limits->schema_bytes
+                     ? ak_refuse_schema_size(error, limits, "the descriptor set")
+                     : ak_descriptors_read(descriptors, ak_buffer_view(&set), error);
+    ak_buffer_clear(&set);
+    return status;
+}
+
+void ak_descriptors_clear(ak_descriptors *descriptors)
+{
+    ak_arena_clear(&descriptors->arena);
+    ak_buffer_clear(&descriptors->files);
+    ak_buffer_clear(&descriptors->messages);
+}

@@ -1,0 +1,45 @@
+/* A model from a FileDescriptorSet. */
+#ifndef AK_CONVERT_PROTO_DESCRIPTORS_H
+#define AK_CONVERT_PROTO_DESCRIPTORS_H
+
+#include "convert/proto/model.h"
+
+typedef struct ak_proto_file {
+    const char *name;
+    const char **imports;
+    size_t import_count;
+    ak_proto_message *first_message;
+    bool imported; /* by another file of the set */
+} ak_proto_file;
+
+/* It never changes once read. Zeroed, it is empty. */
+typedef struct ak_descriptors {
+    ak_arena arena;
+    ak_buffer files;    /* of ak_proto_file, each after those that it imports */
+    ak_buffer messages; /* of ak_proto_message * */
+} ak_descriptors;
+
+/* The set needs padding after it. */
+ak_status ak_descriptors_read(ak_descriptors *descriptors, ak_view set, ak_error *error);
+ak_status ak_descriptors_load(ak_descriptors *descriptors, const char *path,
+                              const ak_limits *limits, ak_error *error);
+void ak_descriptors_clear(ak_descriptors *descriptors);
+
+/* descriptors_find.c */
+
+/* By the rule of ak_protobuf_options. */
+ak_status ak_descriptors_find(const ak_descriptors *descriptors, const char *name,
+                              const ak_proto_message **message, ak_error *error);
+
+/* Confluent's message indexes lead from the last file to one of its messages: a count and then
+ * that many positions, all zigzag varints, where a count of zero stands for the first message. */
+
+/* The size of the indexes that padded bytes start with, or 0 if they are malformed. */
+size_t ak_indexes_size(ak_view bytes);
+ak_status ak_descriptors_follow(const ak_descriptors *descriptors, const uint8_t *indexes,
+                                const ak_proto_message **message, ak_error *error);
+ak_status ak_descriptors_append_indexes(const ak_descriptors *descriptors,
+                                        const ak_proto_message *message, ak_buffer *out,
+                                        ak_error *error);
+
+#endif

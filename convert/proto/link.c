@@ -1,0 +1,434 @@
+#include "convert/proto/link.h"
+
+#include "convert/proto/naming.h"
+#include "convert/proto/to_schema.h"
+#include <stdlib.h>
+
+typedef struct linker {
+    ak_arena *arena;
+    ak_link_rules rules;
+    ak_link **by_type;
+    ak_buffer pending; /* of ak_link *, so that long chains of types take no stack */
+    ak_error *error;
+} linker;
+
+/* Stand-ins for parts that have no type of their own in the schema. */
+static const ak_type plain_string = {.kind = AK_STRING, .least_bytes = 1};
+static const ak_type plain_long = {.kind = AK_LONG, .least_bytes = 1};
+
+static bool no_memory(linker *self)
+{
+    return !ak_error_no_memory(self->error);
+}
+
+static bool AK_PRINTF(3) refuse(linker *self, const ak_link *link, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    ak_error_vset(self->error, AK_BAD_DATA, format, arguments);
+    va_end(arguments);
+    return !ak_error_prefix(self->error, "%s does not match %s: ", ak_describe(link->avro).text,
+                            link->message->name);
+}
+
+static bool is_time_pair(const ak_type *type)
+{
+    return type->kind == AK_RECORD && type->count == 2 &&
+           ak_view_is(type->members[0].name, AK_TIME_PART) &&
+           type->members[0].type->clock.has_zone && type->members[0].type->clock.places == 6 &&
+           ak_view_is(type->members[1].name, AK_NANOS_PART) &&
+           type->members[1].type->kind == AK_INT;
+}
+
+static ak_shape shape_of(const ak_type *type, const ak_proto_message *message)
+{
+    if (ak_proto_is_timestamp(message) &&
+        ((type->clock.has_date && type->clock.has_time) || is_time_pair(type)))
+        return AK_SHAPE_TIMESTAMP;
+    if (type->kind == AK_RECORD || type->kind == AK_NULL)
+        return message->map_entry ? AK_SHAPE_ENTRY : AK_SHAPE_RECORD;
+    return type->kind == AK_UNION && !ak_union_is_optional(type) ? AK_SHAPE_UNION
+                                                                 : AK_SHAPE_WRAPPER;
+}
+
+static ak_link *link_for(linker *self, const ak_type *type, const ak_proto_message *message,
+                         ak_shape shape)
+{
+    ak_link *link = self->by_type[type->index];
+    while (link && (link->message != message || link->shape != shape))
+        link = link->next_for_type;
+    if (link || !(link = ak_arena_take(self->arena, 1, sizeof *link)))
+        return link;
+    *link = (ak_link){shape, type, message, .unknown_slot = AK_NOT_FOUND,
+                      .next_for_type = self->by_type[type->index]};
+    self->by_type[type->index] = link;
+    ak_buffer_append(&self->pending, (const void *)&link, sizeof(ak_link *));
+    return self->pending.failed ? NULL : link;
+}
+
+/* 0 if the two cannot hold each other's values. */
+static int scalar_action(ak_proto_type proto, const ak_type *type)
+{
+    bool decimal = type->logical == AK_DECIMAL || type->logical == AK_BIG_DECIMAL;
+    switch (proto) {
+    case AK_PROTO_BOOL:
+        return type->kind == AK_BOOLEAN ? proto : 0;
+    case AK_PROTO_FLOAT:
+    case AK_PROTO_DOUBLE:
+        if (type->kind != AK_FLOAT && type->kind != AK_DOUBLE)
+            return 0;
+        return (type->kind == AK_FLOAT) == (proto == AK_PROTO_FLOAT) ? (int)proto
+                                                                     : AK_LINK_OTHER_WIDTH;
+    case AK_PROTO_STRING:
+        return decimal ? AK_LINK_DECIMAL_TEXT : type->kind == AK_STRING ? AK_PROTO_STRING : 0;
+    case AK_PROTO_BYTES:
+        return type->kind == AK_FIXED    ? AK_LINK_FIXED
+               : type->kind == AK_STRING ? AK_PROTO_STRING
+               : type->kind == AK_BYTES  ? AK_PROTO_BYTES
+                                         : 0;
+    case AK_PROTO_ENUM:
+        return type->kind == AK_ENUM     ? AK_LINK_ENUM_SYMBOL
+               : type->kind == AK_STRING ? AK_PROTO_ENUM
+               : type->kind == AK_INT    ? AK_PROTO_INT32
+                                         : 0;
+    default:
+        if (type->kind == AK_INT || type->kind == AK_LONG)
+            return proto;
+        return (proto == AK_PROTO_UINT64 || proto == AK_PROTO_FIXED64) && type->kind == AK_BYTES &&
+                       type->logical == AK_DECIMAL && type->scale == 0 && type->precision >= 20
+                   ? AK_LINK_UNSIGNED_DECIMAL
+                   : 0;
+    }
+}
+
+static void set_range(ak_slot *slot)
+{
+    ak_proto_type type = slot->type;
+    bool unsigned32 = type == AK_PROTO_UINT32 || type == AK_PROTO_FIXED32;
+    bool signed32 = type == AK_PROTO_INT32 || type == AK_PROTO_SINT32 ||
+                    type == AK_PROTO_SFIXED32 || type == AK_PROTO_ENUM;
+    slot->least = unsigned32 || type == AK_PROTO_UINT64 || type == AK_PROTO_FIXED64 ? 0
+                  : signed32                                                        ? INT32_MIN
+                                                                                    : INT64_MIN;
+    slot->most = unsigned32 ? UINT32_MAX : signed32 ? INT32_MAX : INT64_MAX;
+}
+
+static bool mismatch(linker *self, const ak_link *link, const ak_proto_field *field,
+                     const ak_type *type)
+{
+    return refuse(self, link, "field %s is %s in Avro and %s%s in Protobuf", field->name,
+                  ak_describe(type).text, field->label == AK_PROTO_REPEATED ? "repeated " : "",
+                  field->message ? field->message->name : ak_proto_type_names[field->type]);
+}
+
+static bool link_value(linker *self, const ak_link *link, ak_slot *slot,
+                       const ak_proto_field *field, const ak_type *type)
+{
+    slot->avro = type;
+    slot->narrow = type->kind == AK_INT;
+    set_range(slot);
+    if (!field->message) {
+        if (!(slot->action = (uint8_t)scalar_action(field->type, type)))
+            return mismatch(self, link, field, type);
+        return !field->enumeration ||
+               (slot->enumeration = ak_link_enum_compile(self->arena, field->enumeration, type)) ||
+               no_memory(self);
+    }
+    slot->collects = true;
+    slot->action = AK_PROTO_MESSAGE;
+    if (type->kind == AK_BYTES && !type->logical && !ak_proto_is_wrapper(field->message)) {
+        slot->action = AK_LINK_ENCODED_MESSAGE;
+        return true;
+    }
+    ak_shape shape = shape_of(type, field->message);
+    /* A wrapper must get nearer a value, or a message that wraps itself would be followed for ever.
+     */
+    const ak_proto_field *inner = field->message->fields;
+    bool hollow = shape == AK_SHAPE_WRAPPER &&
+                  (field->message->count != 1 ||
+                   (inner->message && inner->label != AK_PROTO_REPEATED && type->kind != AK_UNION));
+    if (hollow || type == &plain_string)
+        return mismatch(self, link, field, type);
+    return (slot->inner = link_for(self, type, field->message, shape)) || no_memory(self);
+}
+
+static bool link_items(linker *self, const ak_link *link, ak_slot *slot,
+                       const ak_proto_field *field, const ak_type *type)
+{
+    slot->collects = true;
+    slot->keyed = ak_proto_is_map(field) || type->kind == AK_MAP;
+    if (type->kind == AK_ARRAY)
+        return link_value(self, link, slot, field, type->item);
+    /* A registry may have spelled the entry out as an ordinary message. */
+    const ak_proto_message *entry = field->message;
+    if (type->kind != AK_MAP || !entry || entry->count != 2 || entry->fields[0].number != 1 ||
+        entry->fields[1].number != 2)
+        return mismatch(self, link, field, type);
+    slot->action = AK_PROTO_MESSAGE;
+    slot->avro = type;
+    return (slot->inner = link_for(self, type, entry, AK_SHAPE_ENTRY)) || no_memory(self);
+}
+
+static ak_view null_of(linker *self, const ak_type *type)
+{
+    uint32_t null = ak_null_branch(type);
+    uint8_t *bytes = null != AK_NOT_FOUND || type->kind == AK_NULL
+                         ? ak_arena_take(self->arena, AK_VARINT_MAX_BYTES, 1)
+                         : NULL;
+    return bytes ? ak_view_between(bytes, null == AK_NOT_FOUND ? bytes : ak_put_long(bytes, null))
+                 : (ak_view){0};
+}
+
+static bool link_slot(linker *self, ak_link *link, const ak_proto_field *field,
+                      const ak_member *member)
+{
+    const ak_type *type = member->type;
+    ak_slot *slot = &link->slots[link->count++];
+    *slot = (ak_slot){.wire = (uint8_t)ak_wire_type_of(field->type),
+                      .label = (uint8_t)field->label,
+                      .packed = field->packed,
+                      .number = field->number,
+                      .type = field->type,
+                      .name = member->name};
+    if (field->label == AK_PROTO_OPTIONAL && !(slot->absent = null_of(self, type)).bytes)
+        slot->absent = member->default_value;
+    /* A map's value has no presence of its own, so its null lies inside a wrapper. */
+    bool wrapped = link->shape == AK_SHAPE_ENTRY && field->message &&
+                   !ak_proto_is_timestamp(field->message) && !ak_proto_is_wrapper(field->message) &&
+                   field->message->count == 1 &&
+                   field->message->fields[0].label == AK_PROTO_OPTIONAL &&
+                   strcmp(field->message->fields[0].name, "value") == 0;
+    if (type->kind == AK_UNION && ak_union_is_optional(type) && !wrapped) {
+        uint32_t null = ak_null_branch(type);
+        slot->nullable = true;
+        slot->null_byte = (uint8_t)(2 * null);
+        type = type->members[!null].type;
+    }
+    return (field->label == AK_PROTO_REPEATED ? link_items : link_value)(self, link, slot, field,
+                                                                         type);
+}
+
+/* A message's fields by name, and by folded name where that is unique. A field is taken once. */
+typedef struct directory {
+    json_t *exact;
+    json_t *folded;
+    json_t *oneofs;
+    bool *taken;
+} directory;
+
+static bool fill_directory(linker *self, directory *fields, const ak_proto_message *message)
+{
+    bool fine = fields->oneofs &&
+                (fields->taken = ak_arena_take(self->arena, message->count, sizeof(bool)));
+    for (const ak_proto_field *field = message->fields;
+         fine && field < message->fields + message->count; field++) {
+        const char *folded = ak_name_folded(self->arena, field->name);
+        fine = folded && ak_table_put(fields->exact, field->name, field) &&
+               ak_table_put(fields->folded, folded,
+                            json_object_get(fields->folded, folded) ? NULL : field);
+    }
+    return fine || no_memory(self);
+}
+
+/* Fills in each member's field, or NULL: by the names that --print-proto gives if all are there,
+ * and otherwise by its own name, exact before folded. A union's branches may go by position. */
+static bool match_members(linker *self, const ak_link *link, directory *fields,
+                          const ak_proto_field **matches)
+{
+    const ak_type *type = link->avro;
+    const ak_proto_message *message = link->message;
+    const char **printed = ak_member_names(self->arena, type);
+    if (!printed)
+        return no_memory(self);
+    uint32_t null = ak_null_branch(type);
+    bool as_printed = true;
+    for (size_t i = 0; i < type->count; i++)
+        as_printed &= i == null || ak_table_get(fields->exact, printed[i]);
+    bool by_position = !as_printed && type->kind == AK_UNION &&
+                       message->count == type->count - (null != AK_NOT_FOUND);
+    for (int folding = 0; folding < 2; folding++) {
+        for (size_t i = 0; i < type->count; i++) {
+            const char *name = as_printed ? printed[i] : ak_name_text(type->members[i].name);
+            if (matches[i] || i == null)
+                continue;
+            if (folding && !(name = ak_name_folded(self->arena, name)))
+                return no_memory(self);
+            const ak_proto_field *field =
+                by_position ? &message->fields[i - (i > null)]
+                            : ak_table_get(folding ? fields->folded : fields->exact, name);
+            if (field && !fields->taken[field - message->fields]) {
+                fields->taken[field - message->fields] = true;
+                matches[i] = field;
+            }
+        }
+    }
+    return true;
+}
+
+static bool link_lone_member(linker *self, ak_link *link, const ak_member *member)
+{
+    const ak_type *type = member->type;
+    ak_slot slot = {.action = AK_LINK_AVRO_ONLY,
+                    .label = AK_PROTO_OPTIONAL,
+                    .avro = type,
+                    .name = member->name,
+                    .absent = member->default_value};
+    if (link->shape == AK_SHAPE_RECORD && type->kind == AK_BYTES &&
+        link->unknown_slot == AK_NOT_FOUND &&
+        (ak_view_is(member->name, AK_UNKNOWN_FIELDS) ||
+         json_object_get(member->json, "proto.unknown"))) {
+        link->unknown_slot = (uint32_t)link->count;
+        /* They are written as they are, like the body of a group that has no tags. */
+        slot = (ak_slot){.action = AK_LINK_UNKNOWN_FIELDS,
+                         .wire = AK_WIRE_GROUP_START,
+                         .collects = true,
+                         .avro = type,
+                         .name = member->name};
+    } else if (link->shape == AK_SHAPE_UNION ||
+               (self->rules.to_proto
+                    ? !self->rules.drop_unknown && type->kind != AK_NULL
+                    : !slot.absent.bytes && !(slot.absent = null_of(self, type)).bytes)) {
+        return refuse(self, link, "the message has no field for %s%s",
+                      ak_excerpt_of(member->name).text,
+                      link->shape == AK_SHAPE_UNION ? ""
+                      : self->rules.to_proto        ? "; --unknown drop leaves it out"
+                                                    : ", which has no default");
+    }
+    link->slots[link->count++] = slot;
+    return true;
+}
+
+static bool join_oneof(linker *self, ak_link *link, directory *fields, const char *name)
+{
+    if (!name)
+        return true;
+    if (!json_object_get(fields->oneofs, name) &&
+        json_object_set_new(fields->oneofs, name, json_integer((json_int_t)++link->oneof_count)))
+        return no_memory(self);
+    link->slots[link->count - 1].oneof =
+        (uint32_t)json_integer_value(json_object_get(fields->oneofs, name));
+    return true;
+}
+
+static bool link_members(linker *self, ak_link *link, directory *fields)
+{
+    const ak_type *type = link->avro;
+    const ak_proto_field **matches =
+        (const ak_proto_field **)ak_arena_take(self->arena, type->count, sizeof(ak_proto_field *));
+    if (!(matches || no_memory(self)) || !fill_directory(self, fields, link->message) ||
+        !match_members(self, link, fields, matches))
+        return false;
+    for (uint32_t i = 0; i < type->count; i++) {
+        const ak_member *member = &type->members[i];
+        const ak_proto_field *field = matches[i];
+        bool branch = type->kind == AK_UNION;
+        if (branch && member->type->kind == AK_NULL)
+            continue;
+        if (branch && field && field->label != AK_PROTO_OPTIONAL)
+            return refuse(self, link, "a union needs a oneof, and %s is not in one", field->name);
+        if (!(field ? link_slot(self, link, field, member) &&
+                          join_oneof(self, link, fields, branch ? "" : field->oneof)
+                    : link_lone_member(self, link, member)))
+            return false;
+        link->slots[link->count - 1].branch = i;
+    }
+    for (size_t i = 0; self->rules.to_proto && i < link->message->count; i++) {
+        if (!fields->taken[i] && link->message->fields[i].label == AK_PROTO_REQUIRED)
+            return refuse(self, link, "the record lacks the required field %s",
+                          link->message->fields[i].name);
+    }
+    return link->shape != AK_SHAPE_ENTRY ||
+           (link->count == 2 && link->slots[0].number == 1 && link->slots[1].number == 2) ||
+           refuse(self, link, "a map's entry is a record of key and value");
+}
+
+static int by_number(const void *first, const void *second)
+{
+    const ak_slot *a = *(const ak_slot *const *)first;
+    const ak_slot *b = *(const ak_slot *const *)second;
+    return (a->number > b->number) - (a->number < b->number);
+}
+
+static bool index_numbers(linker *self, ak_link *link)
+{
+    link->low_numbers = 4 * link->count + 32;
+    link->by_low_number = ak_arena_take(self->arena, link->low_numbers, sizeof(uint32_t));
+    link->sorted = (const ak_slot **)ak_arena_take(self->arena, link->count, sizeof(ak_slot *));
+    if (!link->by_low_number || !link->sorted)
+        return no_memory(self);
+    memset(link->by_low_number, 0xff, link->low_numbers * sizeof(uint32_t));
+    for (uint32_t i = 0; i < link->count; i++) {
+        link->sorted[i] = &link->slots[i];
+        if (link->slots[i].number < link->low_numbers)
+            link->by_low_number[link->slots[i].number] = i;
+    }
+    qsort((void *)link->sorted, link->count, sizeof(ak_slot *), by_number);
+    for (size_t i = 1; i < link->count; i++) {
+        if (link->sorted[i]->number && link->sorted[i]->number == link->sorted[i - 1]->number)
+            return refuse(self, link, "two fields have the number %u", link->sorted[i]->number);
+    }
+    return true;
+}
+
+static bool link_part(linker *self, ak_link *link, size_t index, const ak_type *type)
+{
+    ak_proto_field field = link->message->fields[index];
+    if (link->shape == AK_SHAPE_ENTRY && field.label != AK_PROTO_REPEATED)
+        field.label = AK_PROTO_IMPLICIT;
+    return link_slot(self, link, &field,
+                     &(ak_member){.name = ak_view_of(field.name), .type = type});
+}
+
+static bool fill(linker *self, ak_link *link)
+{
+    const ak_type *type = link->avro;
+    if (!(link->slots = ak_arena_take(self->arena, ak_max(type->count, 2), sizeof *link->slots)))
+        return no_memory(self);
+    if (link->shape == AK_SHAPE_TIMESTAMP)
+        return link_part(self, link, 0, &plain_long) && link_part(self, link, 1, &plain_long);
+    if (link->shape == AK_SHAPE_WRAPPER)
+        return link->message->count == 1
+                   ? link_part(self, link, 0, type)
+                   : refuse(self, link, "only a message of one field can stand for it");
+    if (type->kind == AK_MAP)
+        return link_part(self, link, 0, &plain_string) && link_part(self, link, 1, type->item);
+    directory fields = {json_object(), json_object(), json_object(), NULL};
+    bool linked = link_members(self, link, &fields);
+    json_decref(fields.exact);
+    json_decref(fields.folded);
+    json_decref(fields.oneofs);
+    return linked;
+}
+
+ak_status ak_link_compile(ak_arena *arena, const ak_schema *schema, const ak_proto_message *message,
+                          ak_link_rules rules, const ak_link **link, ak_error *error)
+{
+    linker self = {
+        arena, rules,
+        (ak_link **)ak_arena_take(arena, ak_schema_type_count(schema), sizeof(ak_link *)),
+        .error = error};
+    bool fine = (self.by_type && (*link = link_for(&self, schema->root, message,
+                                                   shape_of(schema->root, message)))) ||
+                no_memory(&self);
+    for (size_t i = 0; fine && i < AK_ITEM_COUNT(self.pending, ak_link *); i++) {
+        ak_link *next = AK_ITEMS(self.pending, ak_link *)[i];
+
+        fine = fill(&self, next) && index_numbers(&self, next);
+    }
+    ak_buffer_clear(&self.pending);
+    return fine ? AK_OK : error->status;
+}
+
+uint32_t ak_link_position(const ak_link *link, uint64_t number)
+{
+    for (size_t low = 0, high = link->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (link->sorted[middle]->number == number)
+            return (uint32_t)(link->sorted[middle] - link->slots);
+        if (link->sorted[middle]->number < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return AK_NOT_FOUND;
+}

@@ -1,0 +1,221 @@
+/* protoc runs in a temporary directory, where each place to search is a link named by its number.
+ * No user's path reaches its arguments, where a colon, an equals sign or an @ would be syntax. */
+#include "convert/proto/protoc.h"
+
+#include "base/files.h"
+#include "base/process.h"
+#include "convert/proto/common_imports.h"
+#include <errno.h>
+#include <ftw.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define ROOT_NAME "schema-from-registry.proto"
+
+typedef struct workshop {
+    ak_arena arena;
+    char *directory;
+    ak_buffer arguments; /* of const char * */
+    size_t places;
+    bool starved;
+} workshop;
+
+static const char *checked(workshop *self, const char *text)
+{
+    self->starved |= !text;
+    return text ? text : "";
+}
+
+static void add_argument(workshop *self, const char *argument)
+{
+    ak_buffer_append(&self->arguments, (const void *)&argument, sizeof argument);
+}
+
+static const char *path_in(workshop *self, size_t place, const char *name)
+{
+    return checked(self, ak_arena_printf(&self->arena, "%s/%zu%s%s", self->directory, place,
+                                         *name ? "/" : "", name));
+}
+
+static size_t new_place(workshop *self)
+{
+    add_argument(self, checked(self, ak_arena_printf(&self->arena, "-I%zu", self->places)));
+    return self->places++;
+}
+
+static ak_status open_workshop(workshop *self, ak_error *error)
+{
+    char *template = ak_arena_printf(&self->arena, "%s/avrokit-XXXXXX", ak_temporary_directory());
+    if (!template)
+        return ak_error_no_memory(error);
+    if (!(self->directory = mkdtemp(template)))
+        return ak_error_from_errno(error, "create a directory in", ak_temporary_directory());
+    const char *const first[] = {"protoc", "--include_imports", "--include_source_info", "-oset"};
+    ak_buffer_append(&self->arguments, (const void *)first, sizeof first);
+    return AK_OK;
+}
+
+static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *walk)
+{
+    (void)facts, (void)kind, (void)walk;
+    (void)remove(path);
+    return 0;
+}
+
+static ak_status close_workshop(workshop *self, ak_status status)
+{
+    if (self->directory)
+        nftw(self->directory, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    ak_buffer_clear(&self->arguments);
+    ak_arena_clear(&self->arena);
+    return status;
+}
+
+/* A registry chooses these names, so they must not lead out of the directory. */
+static ak_status put_file(workshop *self, size_t place, const char *name, ak_view text,
+                          ak_error *error)
+{
+    if (!*name || strstr(checked(self, ak_arena_printf(&self->arena, "/%s/", name)), "/../"))
+        return ak_error_set(error, AK_BAD_DATA, "\"%s\" is not a valid path to import", name);
+    const char *path = path_in(self, place, name);
+    const char *parent = self->starved ? NULL
+                                       : ak_arena_printf(&self->arena, "%.*s",
+                                                         (int)(strrchr(path, '/') - path), path);
+    if (!parent || ak_directory_make(parent, 0700, error))
+        return parent ? error->status : ak_error_no_memory(error);
+    FILE *file = fopen(path, "we");
+    bool written = file && fwrite(text.bytes, 1, text.size, file) == text.size;
+    return (file && fclose(file) != 0) || !written ? ak_error_from_errno(error, "write", path)
+                                                   : AK_OK;
+}
+
+/* Its lines are joined, less the numbers of the places. */
+static ak_status pass_on_complaint(workshop *self, ak_error *error)
+{
+    ak_buffer log = {0};
+    if (!ak_file_read(checked(self, ak_arena_printf(&self->arena, "%s/log", self->directory)),
+                      AK_MESSAGE_BYTES, &log, error)) {
+        ak_error_set(error, AK_BAD_DATA, "protoc failed:");
+        char *rest = (char *)log.bytes;
+        for (const char *line; (line = strtok_r(rest, "\n", &rest));) {
+            size_t digits = strspn(line, "0123456789");
+            ak_error_append(error, " %s", line + (digits && line[digits] == '/' ? digits + 1 : 0));
+        }
+        if (strstr(error->message, "File not found"))
+            ak_error_append(error, strstr(error->message, "google/protobuf/")
+                                       ? " (Google's own files are in Debian's libprotobuf-dev)"
+                                       : " (-I DIR says where imports are)");
+    }
+    ak_buffer_clear(&log);
+    return error->status;
+}
+
+static ak_status compile(workshop *self, size_t place, const char *name, const ak_limits *limits,
+                         ak_descriptors *descriptors, ak_error *error)
+{
+    size_t common = new_place(self);
+    for (const ak_common_import *import = ak_common_imports; import->path; import++) {
+        if (put_file(self, common, import->path, ak_view_of(import->text), error))
+            return error->status;
+    }
+    add_argument(self, checked(self, ak_arena_printf(&self->arena, "%zu/%s", place, name)));
+    add_argument(self, NULL);
+    const char *set = checked(self, ak_arena_printf(&self->arena, "%s/set", self->directory));
+    if (self->starved || self->arguments.failed)
+        return ak_error_no_memory(error);
+    bool succeeded;
+    if ((errno = ak_process_run(AK_ITEMS(self->arguments, const char *), self->directory, "log",
+                                &succeeded))) {
+        ak_error_from_errno(error, "run", "protoc");
+        return ak_error_append(
+            error,
+            "; install it (Debian's protobuf-compiler), or give a compiled set with --descriptors");
+    }
+    return succeeded ? ak_descriptors_load(descriptors, set, limits, error)
+                     : pass_on_complaint(self, error);
+}
+
+/* Links the directory as a place. If it is the first to hold the file, `*name` is its path there.
+ */
+static ak_status add_directory(workshop *self, const char *directory, const char *file,
+                               size_t *place, const char **name, ak_error *error)
+{
+    char real[PATH_MAX];
+    if (!realpath(directory, real) || symlink(real, path_in(self, self->places, "")) != 0)
+        return ak_error_from_errno(error, "search for imports in", directory);
+    size_t size = real[1] ? strlen(real) : 0;
+    size_t added = new_place(self);
+    if (!*name && strncmp(file, real, size) == 0 && file[size] == '/') {
+        *place = added;
+        *name = file + size + 1;
+    }
+    return AK_OK;
+}
+
+static ak_status collect_texts(workshop *self, size_t places, const ak_descriptors *descriptors,
+                               const ak_limits *limits, json_t *texts, ak_error *error)
+{
+    ak_buffer text = {0};
+    ak_status status = AK_OK;
+    for (size_t i = 0; !status && i < AK_ITEM_COUNT(descriptors->files, ak_proto_file);
+         i++, text.size = 0) {
+        const char *name = AK_ITEMS(descriptors->files, ak_proto_file)[i].name;
+        size_t place = 0;
+        while (place < places && access(path_in(self, place, name), F_OK) != 0)
+            place++;
+        if (place < places && strncmp(name, "google/protobuf/", strlen("google/protobuf/")) != 0 &&
+            !(status =
+                  ak_file_read(path_in(self, place, name), limits->schema_bytes, &text, error)) &&
+            json_object_set_new(texts, name, json_stringn((const char *)text.bytes, text.size)))
+            status = ak_error_set(error, AK_BAD_DATA, "%s is not UTF-8", name);
+    }
+    ak_buffer_clear(&text);
+    return status;
+}
+
+ak_status ak_protoc_compile_file(const ak_protobuf_options *options, const ak_limits *limits,
+                                 ak_descriptors *descriptors, json_t *texts, ak_error *error)
+{
+    char file[PATH_MAX];
+    char beside[PATH_MAX];
+    if (!realpath(options->proto_file, file) || access(file, R_OK) != 0)
+        return ak_error_from_errno(error, "open", options->proto_file);
+    (void)snprintf(beside, sizeof beside, "%.*s", (int)(strrchr(file, '/') + 1 - file), file);
+
+    workshop self = {0};
+    size_t place = 0;
+    const char *name = NULL;
+    ak_status status = open_workshop(&self, error);
+    for (size_t i = 0; !status && i < options->include_count + 2; i++) {
+        const char *directory = i < options->include_count    ? options->include_directories[i]
+                                : i == options->include_count ? beside
+                                                              : ".";
+        status = add_directory(&self, directory, file, &place, &name, error);
+    }
+    size_t places = self.places;
+    if (!status)
+        status = compile(&self, place, name, limits, descriptors, error);
+    if (!status && texts)
+        status = collect_texts(&self, places, descriptors, limits, texts, error);
+    return close_workshop(&self, status);
+}
+
+ak_status ak_protoc_compile_document(const json_t *document, const ak_limits *limits,
+                                     ak_descriptors *descriptors, ak_error *error)
+{
+    workshop self = {0};
+    ak_status status = open_workshop(&self, error);
+    size_t place = new_place(&self);
+    const json_t *imports = json_object_get(document, "imports");
+    for (size_t i = 0; !status && i <= json_array_size(imports); i++) {
+        const json_t *import = json_array_get(imports, i);
+        status = put_file(
+            &self, place, import ? json_string_value(json_object_get(import, "name")) : ROOT_NAME,
+            ak_view_of_json(json_object_get(import ? import : document, "schema")), error);
+    }
+    return close_workshop(
+        &self, status ? status : compile(&self, place, ROOT_NAME, limits, descriptors, error));
+}
