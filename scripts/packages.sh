@@ -9,7 +9,8 @@ build_packages=(
 )
 demo_packages=(jq)
 test_packages=(
-    avro-bin jq libavro-dev libcmocka-dev
+    avro-bin jq kcat libavro-dev libcmocka-dev openssl
+    libprotobuf-dev protobuf-compiler python3-protobuf
     python3-avro python3-pytest python3-snappy python3-zstandard
 )
 peer_packages=(default-jdk-headless)
@@ -18,6 +19,10 @@ bench_packages=(avro-bin python3 time)
 
 # conda-forge: what Debian lacks or has too old. Each list gets a prefix, and a change a new one.
 # pyspark is here for the Avro 1.12 jars that it ships.
-conda_peer_packages=(python=3.12 cramjam fastavro orjson polars pyspark=4.1 zstandard)
+# The second line is Confluent's client, and what its registry module imports without declaring.
+conda_peer_packages=(
+    python=3.12 cramjam fastavro orjson polars pyspark=4.1 zstandard
+    python-confluent-kafka attrs authlib cachetools certifi httpx
+)
 # Pinned, so that a release with new rules fails no unrelated change.
 conda_lint_packages=(mypy=2.3 ruff=0.16)
