@@ -31,6 +31,7 @@ enum {
 const cli_option cli_options[] = {
     {ALL, 's', "schema", "SCHEMA", "an .avsc file, inline JSON, or a container to take it from",
      INTO(CLI_TEXT, schema)},
+    {ALL, 0, "type", "NAME", "which named type of that schema to take", INTO(CLI_TEXT, type_name)},
     {ALL, 'o', "output", "FILE", "write here; on failure an old file stays as it was",
      INTO(CLI_TEXT, output)},
     {CLI_CAT | CLI_FP | CLI_AVRO2PROTO, 0, "from", "FORMAT", "confluent or raw; ocf and soe show by their first bytes",

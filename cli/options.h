@@ -30,6 +30,7 @@ typedef struct cli_settings {
     const char *schema_id;
     const char *subject;
     const char *resolve;
+    const char *type_name;
     ak_registry_options registry;
     uint64_t registry_timeout;
     ak_framing in_framing;

@@ -69,6 +69,7 @@ static ak_status open_resolver(cli_session *session)
         .store_count = settings->stores.count,
         .registry = settings->registry,
         .protobuf = protobuf_options(session),
+        .type_name = settings->type_name,
         .limits = settings->limits,
         .stop = session->stop,
         .listener = cli_listener(session),

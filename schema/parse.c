@@ -183,6 +183,7 @@ static bool add_member(parser *self, ak_type *type, ak_member member, bool may_r
     if (!ak_names_add(&type->positions, member.name, (uint32_t)type->count) && !may_repeat)
         return fail(self, "\"%s\" appears twice in %s", ak_excerpt_of(member.name).text,
                     type->kind == AK_UNION ? "a union" : ak_describe(type).text);
+    member.key = member.name;
     type->members[type->count++] = member;
     return true;
 }
@@ -221,13 +222,33 @@ static bool measure_record(parser *self, ak_type *record)
            !ak_refuse_empty_items(&self->fault.error, self->limits);
 }
 
+static bool index_keys(parser *self, ak_type *record)
+{
+    record->keys = record->positions;
+    bool any = false;
+    for (ak_member *field = record->members; field < record->members + record->count; field++) {
+        ak_view key = ak_view_of_json(json_object_get(field->json, AK_ORIGINAL_KEY));
+        any |= key.bytes != NULL;
+        if (key.bytes && !(field->key = keep_name(self, key)).bytes)
+            return false;
+    }
+    if (any && !ak_names_init(&record->keys, &self->schema->arena, record->count))
+        return no_memory(self);
+    for (uint32_t i = 0; any && i < record->count; i++) {
+        if (!ak_names_add(&record->keys, record->members[i].key, i))
+            return fail(self, "two fields of %s have the key \"%s\"", ak_describe(record).text,
+                        ak_excerpt_of(record->members[i].key).text);
+    }
+    return true;
+}
+
 static bool parse_record(parser *self, ak_type *type)
 {
     const json_t *fields = json_object_get(type->json, "fields");
     bool valid = start_members(self, type, fields, "fields");
     for (size_t i = 0; valid && i < json_array_size(fields); i++)
         valid = parse_field(self, type, json_array_get(fields, i));
-    return valid && measure_record(self, type);
+    return valid && index_keys(self, type) && measure_record(self, type);
 }
 
 static bool parse_enum(parser *self, ak_type *type)

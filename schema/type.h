@@ -43,6 +43,7 @@ typedef struct ak_type ak_type;
 typedef struct ak_member {
     ak_view name;
     const ak_type *type;
+    ak_view key;           /* what plain text calls it: its name, or a field's original key */
     ak_view default_value; /* a field's, in the binary encoding; `bytes` is NULL without one */
     const json_t *json;    /* a field's declaration */
 } ak_member;
@@ -69,6 +70,7 @@ struct ak_type {
     int64_t precision;
     int64_t scale;
     ak_names positions; /* of the members */
+    ak_names keys;      /* the same, by their keys */
     uint32_t index;     /* in the schema's `types`, and so in any table beside it */
     uint32_t uses;      /* places that hold this type */
     const json_t *json; /* the declaration */
@@ -77,6 +79,7 @@ struct ak_type {
 struct ak_schema {
     atomic_size_t owners;
     ak_strictness strictness;
+    bool from_json_schema;
     const ak_type *root;
     ak_buffer types; /* of ak_type *, in the order of their declarations */
     ak_view text;

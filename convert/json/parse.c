@@ -175,7 +175,7 @@ static AK_OUTLINE const uint8_t *find_key(ak_parser *self, ak_parse_node *record
         ak_view key = {quote + 1, ak_plain_size(ak_vector_load(quote + 1))};
         const uint8_t *after = key.bytes + key.size;
         uint32_t position =
-            ak_json_at(after, "\":") ? ak_names_find(&record->type->positions, key) : AK_NOT_FOUND;
+            ak_json_at(after, "\":") ? ak_names_find(record->keys, key) : AK_NOT_FOUND;
         if (position != AK_NOT_FOUND) {
             after += 2 + (after[2] == ' ');
             ak_key_guess_learn(guess, ak_view_between(at.in, after), &record->fields[position]);

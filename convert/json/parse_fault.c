@@ -103,7 +103,7 @@ ak_cursor ak_parse_fail_memory(ak_parser *parser)
 ak_cursor ak_parse_failed_in_field(ak_parser *parser, const ak_type *record, size_t position)
 {
     if (!parser->trials)
-        ak_fault_in_field(parser->fault, record->members[position].name);
+        ak_fault_in_field(parser->fault, record->members[position].key);
     return AK_FAILED;
 }
 

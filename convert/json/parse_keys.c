@@ -50,7 +50,7 @@ const uint8_t *ak_parse_next_key(ak_parser *parser, ak_parse_node *record, ak_ke
         const uint8_t *value = ak_parse_key(parser, at, &key);
         if (!value)
             return NULL;
-        uint32_t position = ak_names_find(&record->type->positions, key);
+        uint32_t position = ak_names_find(record->keys, key);
         if (position != AK_NOT_FOUND) {
             field = &record->fields[position];
             next = value;

@@ -58,6 +58,7 @@ void *ak_parse_plan_compile(ak_arena *arena, const ak_schema *schema, const void
         ak_form form = ak_form_of(type, &parsing->dialect);
         nodes[i] = (ak_parse_node){type, (uint8_t)form, form,
                                    .inner = type->item ? &nodes[type->item->index] : NULL};
+        nodes[i].keys = parsing->dialect.avro_json ? &type->positions : &type->keys;
         if (form == AK_FORM_UNION && !link_union(arena, nodes, &nodes[i], parsing))
             return NULL;
     }

@@ -49,6 +49,7 @@ struct ak_parse_node {
     uint8_t null_byte;
 
     ak_parse_field *fields;
+    const ak_names *keys;
     ak_key_guess first;
     /* For each field, what is written when its key is missing; NULL `bytes` if it is required. */
     ak_view *missing;

@@ -130,7 +130,7 @@ static uint32_t sole_branch_of_kind(const value *it)
 static bool record_knows(const value *it, size_t branch, ak_view key)
 {
     const ak_type *type = it->node->branches[branch]->type;
-    return type->kind == AK_RECORD && ak_names_find(&type->positions, key) != AK_NOT_FOUND;
+    return type->kind == AK_RECORD && ak_names_find(&type->keys, key) != AK_NOT_FOUND;
 }
 
 /* Dropping keys must not turn one branch's object into another's. So a record may drop only keys
@@ -296,7 +296,7 @@ static bool could_be_bare(const value *it)
     for (size_t i = it->node->shape.owner[AK_JSON_OBJECT]; i < it->node->type->count; i++) {
         const ak_type *type = it->node->branches[i]->type;
         if (type->kind == AK_MAP || type->logical == AK_DURATION ||
-            (type->kind == AK_RECORD && ak_names_find(&type->positions, key) != AK_NOT_FOUND))
+            (type->kind == AK_RECORD && ak_names_find(&type->keys, key) != AK_NOT_FOUND))
             return true;
     }
     return false;

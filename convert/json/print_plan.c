@@ -82,7 +82,7 @@ static void add_fields(compiler *self, const ak_type *record)
     self->deepest = (uint16_t)ak_max(self->deepest, ++self->depth);
     for (size_t i = 0; i < record->count; i++) {
         const ak_member *field = &record->members[i];
-        add_key(self, i ? "," : "{", field->name);
+        add_key(self, i ? "," : "{", self->dialect->avro_json ? field->name : field->key);
         if (field->type->kind == AK_RECORD && field->type->uses == 1)
             add_fields(self, field->type);
         else

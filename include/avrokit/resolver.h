@@ -31,6 +31,8 @@ typedef struct ak_resolver_options {
     size_t store_count;
     ak_registry_options registry;
     ak_protobuf_options protobuf;
+    /* Which named type ak_resolver_load takes from its source: a full name, or its unique end. */
+    const char *type_name;
     ak_limits limits;
     const ak_stop *stop;
     ak_listener listener; /* hears when the cache answers for a registry that is down */
