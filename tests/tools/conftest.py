@@ -1,5 +1,6 @@
 """Every test runs in an empty directory of its own. Each peer starts once, when first needed."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,11 +10,30 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 from support import peers  # noqa: E402
+from support.registry import Registry  # noqa: E402
 
 
 @pytest.fixture(autouse=True)
 def _own_directory(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_outside_settings() -> Iterator[None]:
+    """No test may reach the user's own registry, store or proxy."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("SCHEMA_REGISTRY_", "AVROKIT_STORE")) or "_proxy" in name.lower():
+                patch.delenv(name)
+        yield
+
+
+@pytest.fixture
+def registry(request: pytest.FixtureRequest) -> Iterator[Registry]:
+    """Empty. An indirect parameter names another flavour than Confluent's."""
+    with Registry(getattr(request, "param", "confluent")) as double:
+        yield double
 
 
 @pytest.fixture(scope="session")
@@ -39,8 +59,14 @@ def java(tmp_path_factory: pytest.TempPathFactory) -> Iterator[peers.Driver]:
         yield driver
 
 
+@pytest.fixture(scope="session")
+def confluent() -> Iterator[peers.Driver]:
+    with peers.confluent() as driver:
+        yield driver
+
+
 @pytest.fixture
 def peer(request: pytest.FixtureRequest) -> peers.Peer:
-    """One of the four above, named by an indirect parameter."""
+    """One of the peers above, named by an indirect parameter."""
     chosen: peers.Peer = request.getfixturevalue(request.param)
     return chosen

@@ -9,6 +9,9 @@ text       the JSON that a value must print as, in both forms
 generate   seeded random schemas and values
 convert    one-line trips through a tool, for tables of cases
 samples    fixed data sets
+wire       fingerprints, envelopes and framings
+server     HTTP and HTTPS on loopback, failing on demand; `certificates` makes its keys
+registry   a schema registry's double, on that server
 peers      other implementations behind one interface; `drivers/` holds their side of it
 
 A value is held as it is on the wire: a logical type as its underlying int, bytes or str, an enum

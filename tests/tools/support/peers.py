@@ -1,9 +1,9 @@
 """Other implementations of Avro, each behind `Peer`.
 
-Debian's are always there. fastavro and Java come from the prefix that AVROKIT_PEERS names. Each of
-those, and Apache's Python package, is one process for the whole run: it reads a JSON request a
-line, {"command": NAME, ...}, and answers {"result": ...} or {"error": TEXT}. To add a command, add
-a function to the program in drivers/ and use `Driver.call`.
+Debian's are always there. fastavro, Java and Confluent's serializers come from the prefix that
+AVROKIT_PEERS names. Each of those, and Apache's Python package, is one process for the whole run:
+it reads a JSON request a line, {"command": NAME, ...}, and answers {"result": ...} or
+{"error": TEXT}. To add a command, add a function to the program in drivers/ and use `Driver.call`.
 """
 
 import json
@@ -99,6 +99,13 @@ def apache_python() -> Iterator[Driver]:
 def fastavro() -> Iterator[Driver]:
     python = _prefix("fastavro") / "bin/python"
     with _drive([python, _DRIVERS / "python_peer.py", "fastavro"]) as driver:
+        yield driver
+
+
+@contextmanager
+def confluent() -> Iterator[Driver]:
+    python = _prefix("Confluent's serializers") / "bin/python"
+    with _drive([python, _DRIVERS / "confluent_peer.py"]) as driver:
         yield driver
 
 

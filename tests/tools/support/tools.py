@@ -1,10 +1,12 @@
 """Runs the programs in AVROKIT_BIN (by default, build/bin)."""
 
+import fcntl
 import json
 import os
 import resource
 import select
 import subprocess
+import termios
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -112,6 +114,10 @@ def pack(*arguments: Argument, **options: Any) -> Result:
     return run("avro-pack", *arguments, **options)
 
 
+def fp(*arguments: Argument, **options: Any) -> Result:
+    return run("avro-fp", *arguments, **options)
+
+
 def write(name: str, content: bytes | str) -> Path:
     """Makes a file in the test's own directory, which is the current one."""
     path = Path(name)
@@ -142,6 +148,18 @@ class Running:
         assert self.process.stdin
         self.process.stdin.write(data)
         self.process.stdin.flush()
+
+    def send_alone(self, data: bytes) -> None:
+        """Returns when the tool has read it all, or has ended."""
+        pipe = self.process.stdin
+        assert pipe
+        self.send(data)
+        wait_until(
+            lambda: (
+                fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)) == bytes(4)
+                or self.process.poll() is not None
+            )
+        )
 
     def read_until(self, is_enough: Callable[[bytes], object]) -> None:
         """Reads on until all the output so far satisfies `is_enough`."""

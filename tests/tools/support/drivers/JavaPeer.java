@@ -9,13 +9,16 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.avro.Conversions;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaNormalization;
 import org.apache.avro.data.TimeConversions;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileReader;
@@ -26,6 +29,8 @@ import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.message.BinaryMessageDecoder;
+import org.apache.avro.message.BinaryMessageEncoder;
 
 public final class JavaPeer {
     private interface Command {
@@ -38,7 +43,10 @@ public final class JavaPeer {
             "copy", JavaPeer::copy,
             "show", JavaPeer::show,
             "to_json", JavaPeer::toJson,
-            "from_json", JavaPeer::fromJson);
+            "from_json", JavaPeer::fromJson,
+            "digests", JavaPeer::digests,
+            "to_messages", JavaPeer::toMessages,
+            "from_messages", JavaPeer::fromMessages);
 
     public static void main(String[] arguments) throws IOException {
         var mapper = new ObjectMapper();
@@ -135,6 +143,49 @@ public final class JavaPeer {
         var values = new ArrayList<Object>();
         for (JsonNode line : request.get("lines")) {
             values.add(reader.read(null, DecoderFactory.get().jsonDecoder(schema, line.asText())));
+        }
+        return write(request, new Contents(schema, values));
+    }
+
+    /** The canonical form of "schema", and its digests under avro-fp's names for them. */
+    private static Object digests(JsonNode request) throws IOException {
+        Schema schema = new Schema.Parser().parse(request.get("schema").toString());
+        return Map.of(
+                "canonical", SchemaNormalization.toParsingForm(schema),
+                "decimal", Long.toString(SchemaNormalization.parsingFingerprint64(schema)),
+                "rabin", digest("CRC-64-AVRO", schema),
+                "md5", digest("MD5", schema),
+                "sha256", digest("SHA-256", schema));
+    }
+
+    private static String digest(String name, Schema schema) throws IOException {
+        try {
+            return HexFormat.of().formatHex(SchemaNormalization.parsingFingerprint(name, schema));
+        } catch (GeneralSecurityException error) {
+            throw new IOException(error);
+        }
+    }
+
+    /** The values of "source" as single-object messages, in hexadecimal. */
+    private static Object toMessages(JsonNode request) throws IOException {
+        Contents contents = read(request, new GenericData());
+        var encoder = new BinaryMessageEncoder<>(new GenericData(), contents.schema());
+        var messages = new ArrayList<String>();
+        for (Object value : contents.values()) {
+            var bytes = new ByteArrayOutputStream();
+            encoder.encode(value, bytes);
+            messages.add(HexFormat.of().formatHex(bytes.toByteArray()));
+        }
+        return messages;
+    }
+
+    /** Writes single-object "messages" of "schema", in hexadecimal, to the container "target". */
+    private static Object fromMessages(JsonNode request) throws IOException {
+        Schema schema = new Schema.Parser().parse(request.get("schema").toString());
+        var decoder = new BinaryMessageDecoder<>(new GenericData(), schema);
+        var values = new ArrayList<Object>();
+        for (JsonNode message : request.get("messages")) {
+            values.add(decoder.decode(HexFormat.of().parseHex(message.asText())));
         }
         return write(request, new Contents(schema, values));
     }

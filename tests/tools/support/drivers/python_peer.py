@@ -20,6 +20,12 @@ class Fastavro:
         with open(target, "wb") as file:
             self.library.writer(file, schema, values, codec=codec, sync_interval=2000)
 
+    def digests(self, schema: Any) -> dict[str, str]:
+        form = self.library.schema.to_parsing_canonical_form(schema)
+        names = {"rabin": "CRC-64-AVRO", "md5": "MD5", "sha256": "SHA-256"}
+        found = {ours: self.library.schema.fingerprint(form, it) for ours, it in names.items()}
+        return {"canonical": form, **found}
+
 
 class Apache:
     def __init__(self) -> None:
@@ -44,6 +50,10 @@ class Apache:
             for value in values:
                 writer.append(value)
 
+    def digests(self, schema: Any) -> dict[str, str]:
+        # Debian's release has no fingerprints yet.
+        return {"canonical": self.library.schema.parse(json.dumps(schema)).canonical_form}
+
 
 def copy(peer: Fastavro | Apache, source: str, target: str, codec: str) -> None:
     peer.write(target, *peer.read(source), codec)
@@ -54,7 +64,12 @@ def show(peer: Fastavro | Apache, source: str) -> list[dict[str, str]]:
     return [{name: str(it) for name, it in record.items()} for record in peer.read(source)[1]]
 
 
-COMMANDS: dict[str, Any] = {"copy": copy, "show": show}
+def digests(peer: Fastavro | Apache, schema: Any) -> dict[str, str]:
+    """The canonical form, and its digests under avro-fp's names for them."""
+    return peer.digests(schema)
+
+
+COMMANDS: dict[str, Any] = {"copy": copy, "show": show, "digests": digests}
 
 
 def main() -> None:

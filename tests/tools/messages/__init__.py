@@ -1,0 +1,1 @@
+"""Messages, fingerprints, stores and registries."""
