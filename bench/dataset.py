@@ -61,6 +61,38 @@ class Dataset:
     def avro_json(self) -> Path:
         return self._output("avro.json", [*self.cat(self.avrokit, "null"), "--to", "avro-json"])
 
+    def messages(self, envelope: str, framing: str) -> Path:
+        flags = ["--to", envelope, "--out-framing", framing]
+        flags += ["--schema-id", "1"] if envelope == "confluent" else []
+        command: Command = [self.avrokit.tool("avro-pack"), self.avro("null"), *flags]
+        return self._output(f"{envelope}.{framing}", command)
+
+    def versions(self, count: int) -> list[Path]:
+        """A directory of schemas that differ from the workload's only in name."""
+        folder = self.folder / f"{self.name}.{count}.schemas"
+        folder.mkdir(exist_ok=True)
+        paths = [folder / f"v{number}.avsc" for number in range(count)]
+        for path in paths:
+            path.write_text(compact({**WORKLOADS[self.name].schema, "name": path.stem}))
+        return paths
+
+    def fingerprints(self, schemas: list[Path]) -> list[str]:
+        lines = subprocess.check_output([self.avrokit.tool("avro-fp"), *schemas], text=True)
+        return [line.split()[0] for line in lines.splitlines()]
+
+    def interleaved(self, schemas: list[Path], framing: str) -> Path:
+        """Single-object messages, each under one of these `versions` at random."""
+
+        def write(out: BinaryIO) -> None:
+            random, choices = Random(1), [bytes.fromhex(it) for it in self.fingerprints(schemas)]
+            with self.messages("soe", "len32").open("rb") as source:
+                while length := source.read(4):
+                    message = source.read(int.from_bytes(length, "big"))
+                    out.write(length if framing == "len32" else b"")
+                    out.write(message[:2] + random.choice(choices) + message[10:])
+
+        return self._file(f"{len(schemas)}-schemas.{framing}", write)
+
     def cat(self, program: Program, codec: str) -> Command:
         return program.cat(self.avro(codec))
 

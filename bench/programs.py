@@ -34,6 +34,10 @@ class Program:
     # Packs only the specification's JSON, with its tagged unions.
     needs_avro_json: bool = False
 
+    def tool(self, name: str) -> Path:
+        """Another program from the same directory."""
+        return Path(self.cat(Path())[0]).with_name(name)
+
 
 def avrokit(tools: Path) -> Program:
     return Program(

@@ -137,7 +137,40 @@ def startup(bench: Bench) -> Rows:
         yield [data.name, f"{ours * 1e3:.2f}", f"{theirs * 1e3:.2f}", f"{ours / theirs:.2f}x"]
 
 
+def messages(bench: Bench) -> Rows:
+    """Seconds to print messages, against the same records in an uncompressed container."""
+    single = [("soe", framing) for framing in ("none", "len32", "base64", "sse")]
+    single += [("confluent", "len32"), ("raw", "none")]
+    mixed = ("none", "len32")
+    yield ["workload", "container", *map(" ".join, single), *(f"100 schemas {it}" for it in mixed)]
+    for data in bench.datasets:
+        cat, schemas = bench.avrokit.tool("avro-cat"), data.versions(100)
+        commands = [bench.ours("cat", data, "null")]
+        for envelope, framing in single:
+            flags = ["--from", envelope, "--in-framing", framing]
+            commands.append([cat, "-s", data.schema(), *flags, data.messages(envelope, framing)])
+        for framing in mixed:
+            source = data.interleaved(schemas, framing)
+            commands.append([cat, "--store", schemas[0].parent, "--in-framing", framing, source])
+        base, *times = seconds(commands, bench.runs)
+        yield [data.name, f"{base:.3f}", *(f"{taken:.3f} ({taken / base:.2f}x)" for taken in times)]
+
+
+def stores(bench: Bench) -> Rows:
+    """Milliseconds for a new process to resolve one fingerprint in a directory of schemas."""
+    yield ["workload", "schemas", "named freely", "filled by --add"]
+    data, fp = bench.datasets[0], bench.avrokit.tool("avro-fp")
+    schemas = data.versions(min(10_000, data.count))
+    free = schemas[0].parent
+    added = free.with_suffix(".added")
+    output([fp, "--add", "--store", added, *schemas])
+    (wanted,) = data.fingerprints(schemas[-1:])
+    times = seconds([[fp, "--resolve", wanted, "--store", it] for it in (free, added)], bench.runs)
+    yield [data.name, f"{len(schemas):,}", *(f"{taken * 1e3:.1f}" for taken in times)]
+
+
 # A section's name selects it on the command line, and its docstring is its caption.
 SECTIONS: dict[str, Callable[[Bench], Rows]] = {
-    section.__name__: section for section in (speed, size, threads, pipe, layout, memory, startup)
+    section.__name__: section
+    for section in (speed, size, threads, pipe, layout, memory, startup, messages, stores)
 }
