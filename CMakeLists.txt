@@ -40,7 +40,7 @@ target_link_libraries(avrokit PRIVATE PkgConfig::LIBRARIES BZip2::BZip2 dragonbo
                                       Threads::Threads ${CMAKE_DL_LIBS})
 
 # The files with hot loops are compiled again for AVX2, and one copy is chosen at run time.
-set(KERNELS base/lines.c schema/walk.c convert/json/print.c convert/json/parse.c convert/json/boundary.c
+set(KERNELS base/lines.c schema/adapt.c schema/walk.c convert/infer/observe.c convert/json/print.c convert/json/parse.c convert/json/boundary.c
             convert/proto/decode.c)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_library(avrokit_avx2 OBJECT ${KERNELS} base/binary_text_avx2.c base/utf8_avx2.c)
@@ -56,7 +56,7 @@ add_library(avrokit_cli STATIC ${CLI_SOURCES})
 target_include_directories(avrokit_cli PUBLIC .)
 target_link_libraries(avrokit_cli PUBLIC avrokit)
 
-foreach(tool avro-cat avro-fp avro-pack avro2proto proto2avro)
+foreach(tool avro-cat avro-fp avro-pack avro-schema avro2proto proto2avro)
   string(REPLACE - _ source cli/${tool}.c)
   add_executable(${tool} ${source})
   target_link_libraries(${tool} PRIVATE avrokit_cli)

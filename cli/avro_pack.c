@@ -20,6 +20,7 @@ int main(int argc, char **argv)
         "Write records from JSON, containers or messages as an Avro container, or as messages.\n"
         "With no FILE, or for -, read standard input. Any input may be gzipped.\n"
         "\n"
+        "  avro-pack events.jsonl -o events.avro          (the schema is inferred)\n"
         "  avro-pack -s events.avsc events.jsonl -o events.avro\n"
         "  avro-cat old.avro | jq -c 'select(.paid)' | avro-pack -s old.avro -o paid.avro\n"
         "  avro-pack --store schemas/ messages.bin --codec zstandard -o orders.avro\n"

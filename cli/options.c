@@ -1,4 +1,5 @@
 #include "cli/options.h"
+#include <avrokit/compat.h>
 
 #define INTO(what, member) .kind = (what), .setting = offsetof(cli_settings, member)
 #define CHOICES(...)                                                                               \
@@ -24,13 +25,16 @@ enum {
     WRITES_BINARY = WRITES_AVRO | CLI_AVRO2PROTO,
     READS_PROTOBUF = TEXT | CLI_PROTO2AVRO,
     RECORDS = TEXT | PROTOBUF,
-    ALL = RECORDS | CLI_FP,
+    READS_AVRO = RECORDS | CLI_FP,
+    ALL = READS_AVRO | CLI_SCHEMA,
 };
 
 /* clang-format off */
 const cli_option cli_options[] = {
-    {ALL, 's', "schema", "SCHEMA", "an .avsc file, inline JSON, or a container to take it from",
+    {READS_AVRO, 's', "schema", "SCHEMA", "an .avsc, IDL or JSON Schema file, inline JSON, or a container",
      INTO(CLI_TEXT, schema)},
+    {RECORDS, 0, "reader-schema", "SCHEMA", "resolve every record to this schema",
+     INTO(CLI_TEXT, reader_schema)},
     {ALL, 0, "type", "NAME", "which named type of that schema to take", INTO(CLI_TEXT, type_name)},
     {ALL, 'o', "output", "FILE", "write here; on failure an old file stays as it was",
      INTO(CLI_TEXT, output)},
@@ -48,14 +52,14 @@ const cli_option cli_options[] = {
      CHOICES({"protobuf", AK_FORMAT_PROTOBUF}, {"confluent", AK_FORMAT_CONFLUENT})},
     {CLI_AVRO2PROTO, 0, "to", "FORMAT", "protobuf (default) or confluent", INTO(CLI_CHOICE, to),
      CHOICES({"protobuf", AK_FORMAT_PROTOBUF}, {"confluent", AK_FORMAT_CONFLUENT})},
-    {ALL, 0, "in-framing", "FRAMING", FRAMINGS, INTO(CLI_FRAMING, in_framing)},
+    {READS_AVRO, 0, "in-framing", "FRAMING", FRAMINGS, INTO(CLI_FRAMING, in_framing)},
     {WRITES_BINARY, 0, "out-framing", "FRAMING", FRAMINGS, INTO(CLI_FRAMING, out_framing)},
 
     {PROTOBUF, 0, "proto", "FILE", "a .proto file, for protoc to compile", INTO(CLI_TEXT, protobuf.proto_file)},
-    {PROTOBUF, 'I', "proto-path", "DIR", "where imports are; repeatable", INTO(CLI_LIST, includes)},
+    {PROTOBUF | CLI_SCHEMA, 'I', "proto-path", "DIR", "where imports are; repeatable", INTO(CLI_LIST, includes)},
     {PROTOBUF, 0, "descriptors", "SET", "a descriptor set, which needs no protoc",
      INTO(CLI_TEXT, protobuf.descriptor_set)},
-    {PROTOBUF, 0, "message", "NAME", "which message, if that is not obvious", INTO(CLI_TEXT, protobuf.message)},
+    {PROTOBUF | CLI_SCHEMA, 0, "message", "NAME", "which message, if that is not obvious", INTO(CLI_TEXT, protobuf.message)},
     {READS_PROTOBUF, 0, "timestamps", "STYLE", "Protobuf's as exact (default), micros, nanos or truncate",
      INTO(CLI_CHOICE, timestamps),
      CHOICES({"exact", AK_TIMESTAMPS_EXACT}, {"micros", AK_TIMESTAMPS_MICROS},
@@ -67,6 +71,17 @@ const cli_option cli_options[] = {
     {CLI_AVRO2PROTO, 0, "print-proto", NULL, "print the .proto file, and convert nothing",
      INTO(CLI_FLAG, print_proto)},
 
+    {CLI_SCHEMA, 0, "to", "VIEW", "json (default), idl or tree", INTO(CLI_CHOICE, view),
+     CHOICES({"json", CLI_VIEW_JSON}, {"idl", CLI_VIEW_IDL}, {"tree", CLI_VIEW_TREE})},
+    {CLI_SCHEMA, 0, "compact", NULL, "print JSON on one line", INTO(CLI_FLAG, compact)},
+    {CLI_SCHEMA, 0, "level", "LEVEL", "backward (default: new reads old), forward or full",
+     INTO(CLI_CHOICE, level),
+     CHOICES({"backward", AK_BACKWARD}, {"forward", AK_FORWARD}, {"full", AK_FULL})},
+    {CLI_SCHEMA, 0, "all-versions", NULL, "compare with all of the subject's, not just the latest",
+     INTO(CLI_FLAG, all_versions)},
+    {CLI_SCHEMA, 0, "subject-version", "N", "get this version, not the latest",
+     INTO(CLI_NUMBER, subject_version), .least = 1, .most = INT32_MAX},
+
     {CLI_FP, 0, "algo", "NAME", "rabin (default), md5 or sha256", INTO(CLI_CHOICE, algorithm),
      CHOICES({"rabin", AK_RABIN}, {"md5", AK_MD5}, {"sha256", AK_SHA256})},
     {CLI_FP, 0, "decimal", NULL, "Rabin as the signed long that Java gives", INTO(CLI_FLAG, decimal)},
@@ -77,8 +92,8 @@ const cli_option cli_options[] = {
     {ALL, 0, "store", "PATH", "a schema file or a directory of them; repeatable (AVROKIT_STORE)",
      INTO(CLI_LIST, stores)},
     {ALL, 'r', "registry", "URL", "a schema registry (SCHEMA_REGISTRY_URL)", INTO(CLI_TEXT, registry.url)},
-    {RECORDS, 0, "subject", "NAME", "the registry's subject for the schema", INTO(CLI_TEXT, subject)},
-    {RECORDS, 0, "schema-id", "ID", "the registry's id or GUID for the schema", INTO(CLI_TEXT, schema_id)},
+    {RECORDS | CLI_SCHEMA, 0, "subject", "NAME", "the registry's subject for the schema", INTO(CLI_TEXT, subject)},
+    {RECORDS | CLI_SCHEMA, 0, "schema-id", "ID", "the registry's id or GUID for the schema", INTO(CLI_TEXT, schema_id)},
     {WRITES_BINARY, 0, "register", NULL, "add the schema to the subject", INTO(CLI_FLAG, registers)},
     {ALL, 0, "registry-auth", "FILE", "holds user:password, or Bearer TOKEN",
      INTO(CLI_TEXT, registry.auth_file)},
@@ -118,7 +133,7 @@ const cli_option cli_options[] = {
     {RECORDS, 0, "allow-empty", NULL, "let zero bytes of input replace an existing file",
      INTO(CLI_FLAG, allow_empty)},
     {WRITES_BINARY, 0, "force", NULL, "write binary data even to a terminal", INTO(CLI_FLAG, force)},
-    {RECORDS, 'j', "threads", "N", "threads to use (all processors)",
+    {RECORDS | CLI_SCHEMA, 'j', "threads", "N", "threads to use (all processors)",
      INTO(CLI_NUMBER, threads), .least = 1, .most = INT32_MAX},
 
     {ALL, 0, "max-block", "SIZE", "limit on a decompressed block or a record (1G)",

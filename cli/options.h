@@ -11,6 +11,7 @@ typedef enum cli_tool_id {
     CLI_FP = 1 << 2,
     CLI_PROTO2AVRO = 1 << 3,
     CLI_AVRO2PROTO = 1 << 4,
+    CLI_SCHEMA = 1 << 5,
 } cli_tool_id;
 
 typedef struct cli_list {
@@ -18,11 +19,14 @@ typedef struct cli_list {
     size_t count;
 } cli_list;
 
+typedef enum cli_view { CLI_VIEW_JSON, CLI_VIEW_IDL, CLI_VIEW_TREE } cli_view;
+
 /* What the command line said. A choice is stored as an int, a number as a uint64_t. */
 typedef struct cli_settings {
     cli_list inputs;
     const char *output;
     const char *schema;
+    const char *reader_schema;
     const char *codec;
     const char *rejects;
     cli_list meta;
@@ -38,6 +42,11 @@ typedef struct cli_settings {
     int from;
     int to;
     int algorithm;
+    int view;
+    int level;
+    uint64_t subject_version;
+    bool all_versions;
+    bool compact;
     ak_protobuf_options protobuf;
     cli_list includes;
     int timestamps;

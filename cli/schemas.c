@@ -54,7 +54,8 @@ static ak_protobuf_options protobuf_options(const cli_session *session)
     if (session->tool->id == CLI_AVRO2PROTO || settings->to != AK_FORMAT_CONFLUENT) {
         options.subject = settings->subject;
         options.id = session->schema_id;
-        options.registers = settings->registers && session->tool->id == CLI_AVRO2PROTO;
+        options.registers =
+            settings->registers && session->tool->id & (CLI_AVRO2PROTO | CLI_SCHEMA);
     }
     return options;
 }
@@ -93,7 +94,7 @@ static ak_status fetch_schema(cli_session *session)
     const cli_settings *settings = &session->settings;
     const ak_schema *schema = NULL;
     ak_status status = AK_OK;
-    if (session->tool->id & (CLI_PROTO2AVRO | CLI_AVRO2PROTO) || settings->registers ||
+    if (!(session->tool->id & (CLI_CAT | CLI_PACK)) || settings->registers ||
         settings->from == AK_FORMAT_SOE || settings->from == AK_FORMAT_CONFLUENT)
         return AK_OK;
     if (settings->subject)
@@ -117,8 +118,14 @@ ak_status cli_find_schemas(cli_session *session, ak_strictness strictness)
         return cli_refuse(session, "--register needs --subject");
     if (settings->protobuf.proto_file && settings->protobuf.descriptor_set)
         return cli_refuse(session, "choose one of --proto and --descriptors");
-    if (open_resolver(session))
+    if (open_resolver(session) ||
+        (settings->reader_schema &&
+         ak_resolver_load(session->resolver, settings->reader_schema, strictness,
+                          &session->reader_schema, &session->error)))
         return session->error.status;
+    /* With a reader schema, -s only describes the input. */
+    if (settings->reader_schema)
+        strictness = AK_LENIENT;
     if (!settings->schema)
         return fetch_schema(session);
     if (ak_resolver_load(session->resolver, settings->schema, strictness, &session->schema,

@@ -134,6 +134,7 @@ ak_status cli_move_records(cli_session *session)
     const cli_settings *settings = &session->settings;
     ak_pipeline_options options = {
         .threads = settings->threads,
+        .reader_schema = session->reader_schema,
         .skip = settings->skip,
         .has_limit = settings->limit != UINT64_MAX,
         .limit = settings->limit,

@@ -4,6 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* NULL where the input is to say. */
+static const ak_schema *output_schema(const cli_session *session)
+{
+    return session->reader_schema ? session->reader_schema : session->schema;
+}
+
 static ak_status split_meta(cli_session *session, ak_meta *meta)
 {
     cli_list pairs = session->settings.meta;
@@ -26,8 +32,8 @@ static ak_status open_container(cli_session *session)
     ak_meta *meta = calloc(settings->meta.count + 1, sizeof *meta);
     if (!meta)
         return ak_error_set(&session->error, AK_NO_MEMORY, "out of memory");
-    ak_container_options options = {session->schema, settings->codec, settings->block_size, meta,
-                                    settings->meta.count};
+    ak_container_options options = {output_schema(session), settings->codec, settings->block_size,
+                                    meta, settings->meta.count};
     ak_status status = split_meta(session, meta);
     if (!status)
         status = ak_sink_new_container(session->output, &options, &session->sink, &session->error);
@@ -43,7 +49,7 @@ static ak_status open_messages(cli_session *session)
                           "--codec, --block-size and --meta are for containers, not messages");
     ak_message_options options = {.envelope = (ak_format)settings->to,
                                   .framing = settings->out_framing,
-                                  .schema = settings->schema ? session->schema : NULL};
+                                  .schema = settings->schema ? output_schema(session) : NULL};
     if (settings->to == AK_FORMAT_CONFLUENT) {
         if (!settings->schema_id && !settings->subject && settings->from != AK_FORMAT_CONFLUENT)
             return cli_refuse(session,
@@ -60,10 +66,10 @@ static ak_status open_messages(cli_session *session)
 static ak_status register_schema(cli_session *session)
 {
     ak_schema_id id;
-    if (!session->schema)
+    if (!output_schema(session))
         return cli_refuse(session, "--register needs -s, or --to confluent");
-    return ak_resolver_find_id(session->resolver, session->settings.subject, session->schema, true,
-                               &id, &session->error);
+    return ak_resolver_find_id(session->resolver, session->settings.subject, output_schema(session),
+                               true, &id, &session->error);
 }
 
 ak_status cli_refuse_terminal(cli_session *session)

@@ -103,6 +103,7 @@ int cli_main(const cli_tool *tool, int argc, char **argv)
     ak_output_free(session.rejects);
     ak_output_free(session.output);
     ak_schema_free(session.schema);
+    ak_schema_free(session.reader_schema);
     ak_resolver_free(session.resolver);
     free(session.store_list);
     free(session.cache_directory);

@@ -11,6 +11,7 @@ typedef struct cli_session {
     const cli_tool *tool;
     cli_settings settings;
     ak_schema *schema;
+    ak_schema *reader_schema;
     ak_schema_id schema_id;
     ak_resolver *resolver;
     bool has_registry;
@@ -22,6 +23,7 @@ typedef struct cli_session {
     ak_source *source;
     ak_sink *sink;
     ak_report report;
+    size_t breaks; /* of compatibility */
     ak_error error;
 } cli_session;
 

@@ -63,12 +63,13 @@ static ak_status refuse_unknown(ak_input *input, ak_error *error)
 }
 
 /* No bytes are no records only where both the format and the schema are known. */
-static ak_status judge_empty(const ak_source_options *options, ak_format format, ak_error *error)
+static ak_status judge_empty(const ak_source_options *options, ak_format format, bool only_input,
+                             ak_error *error)
 {
     const ak_resolver_options *places = &options->resolver->options;
     bool enveloped = format == AK_FORMAT_SOE || format == AK_FORMAT_CONFLUENT;
     if (format != AK_FORMAT_UNKNOWN && format != AK_FORMAT_OCF && format != AK_FORMAT_SCHEMA &&
-        (options->schema || format >= AK_FORMAT_RAW ||
+        (options->schema || (format == AK_FORMAT_JSON && !only_input) || format >= AK_FORMAT_RAW ||
          ak_resolver_has_own_descriptors(options->resolver) ||
          (enveloped && (places->store_count || places->registry.url))))
         return AK_OK;
@@ -88,8 +89,8 @@ static ak_format presume(const ak_input *input, const ak_source_options *options
     return ak_path_ends_with(input->name, ".avro") ? AK_FORMAT_UNKNOWN : options->fallback;
 }
 
-ak_status ak_detect_format(ak_input *input, const ak_source_options *options, ak_format *format,
-                           ak_error *error)
+ak_status ak_detect_format(ak_input *input, const ak_source_options *options, bool only_input,
+                           ak_format *format, ak_error *error)
 {
     /* Raw messages may start with any bytes, gzip's magic among them. */
     bool any_start = options->format == AK_FORMAT_RAW &&
@@ -106,7 +107,7 @@ ak_status ak_detect_format(ak_input *input, const ak_source_options *options, ak
         return error->status;
     *format = presume(input, options);
     if (first.size == 0)
-        return judge_empty(options, *format, error);
+        return judge_empty(options, *format, only_input, error);
     if (options->format == AK_FORMAT_UNKNOWN && (container || single_object))
         *format = container ? AK_FORMAT_OCF : AK_FORMAT_SOE;
     if (container && *format != AK_FORMAT_OCF && (options->schema || !any_start))

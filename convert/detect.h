@@ -6,7 +6,7 @@
 #include <avrokit/source.h>
 
 /* Also unwraps gzip. An input that is not what the options allow is refused with a hint. */
-ak_status ak_detect_format(ak_input *input, const ak_source_options *options, ak_format *format,
-                           ak_error *error);
+ak_status ak_detect_format(ak_input *input, const ak_source_options *options, bool only_input,
+                           ak_format *format, ak_error *error);
 
 #endif

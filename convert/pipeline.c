@@ -1,13 +1,14 @@
 /* The stages that join a source to a sink:
  *
- *   cut (in order), decode (parallel), window and regroup (in order), encode (parallel),
- *   write (in order)
+ *   cut (in order), decode and reshape (parallel), window and regroup (in order), encode
+ * (parallel), write (in order)
  *
  * A fault does not stop a batch. It travels on behind the good records, and ends the run when
  * they have been written, so that errors come in the input's order whatever the threads do. */
 #include "base/pool.h"
 #include "base/stop.h"
 #include "convert/rejects.h"
+#include "convert/reshape.h"
 #include "convert/source.h"
 #include "convert/window.h"
 #include "schema/writer.h"
@@ -23,6 +24,7 @@ enum {
 
 typedef struct job {
     ak_batch batch;
+    ak_reshaper reshaper;
     bool flush_when_done;
     bool more; /* parts after this one */
 } job;
@@ -66,12 +68,16 @@ static ak_verdict cut(void *context, void *argument)
 
 static ak_verdict decode(void *context, void *argument)
 {
-    (void)context;
+    const ak_reading *reading = &((pipeline *)context)->source->reading;
     job *work = argument;
     ak_batch *batch = &work->batch;
     ak_batch_reset(batch);
     bool more = batch->has_cut && batch->decoder->decode(batch->decoder, batch);
     ak_batch_check_memory(batch);
+    if (reading->reader_schema && batch->has_cut) {
+        ak_reshape(&work->reshaper, batch, reading);
+        ak_batch_check_memory(batch);
+    }
     if (!more && !batch->fault.error.status && batch->cut_fault.error.status) {
         batch->fault = batch->cut_fault;
         batch->fault.record += batch->fault.record ? batch->progress.records : 0;
@@ -157,8 +163,10 @@ static ak_status run_stages(pipeline *self)
     if (!jobs)
         return ak_error_no_memory(self->error);
     ak_status status = ak_pool_run(&work, self->error);
-    for (size_t i = 0; i < work.job_count; i++)
+    for (size_t i = 0; i < work.job_count; i++) {
         ak_batch_clear(&jobs[i].batch);
+        ak_reshaper_clear(&jobs[i].reshaper);
+    }
     free(jobs);
     return status ? status : self->status;
 }
@@ -177,6 +185,11 @@ ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_op
         .error = error,
     };
     *report = (ak_report){0};
+    const ak_schema *inferred;
+    if (sink->need != AK_NEED_SKETCH && source->reading.options.fallback == AK_FORMAT_JSON &&
+        ak_source_infer(source, options, &inferred, error))
+        return error->status;
+    source->reading.reader_schema = options->reader_schema;
     source->reading.need = sink->need;
     source->reading.checks = sink->checks;
     source->reading.takes_opaque = sink->takes_opaque;
@@ -194,6 +207,7 @@ ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_op
     source->stops.from_pipeline = NULL;
     ak_stop_free(self.stop);
     ak_buffer_clear(&self.rejects.header);
+    ak_buffer_clear(&self.rejects.bytes);
     report->input_bytes = source->bytes_read;
 
     /* The first failure is the one to tell. */

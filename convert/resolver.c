@@ -124,6 +124,7 @@ static ak_status find_id(ak_resolver *self, const ak_schema_id *id, ak_resolutio
         return refuse_id(self, id, error);
     if (ak_registry_get_id(&self->registry, id, &document, error))
         return error->status;
+    found->is_json = ak_document_kind_of(document) == AK_DOCUMENT_JSON_SCHEMA;
     bool failed =
         ak_document_kind_of(document) == AK_DOCUMENT_PROTOBUF
             ? ak_resolver_compile(self, document, &found->descriptors, error)
@@ -200,7 +201,8 @@ ak_status ak_resolver_assume(ak_resolver *resolver, const ak_prefix *prefix,
         ak_resolver_has_own_descriptors(resolver))
         return unlock(resolver, AK_OK);
     resolver->assumed = *prefix;
-    ak_resolution resolution = {.schema = ak_schema_share(schema)};
+    ak_resolution resolution = {.schema = ak_schema_share(schema),
+                                .is_json = schema->from_json_schema};
     bool kept = !ak_resolver_keep(resolver, resolution.schema, error) &&
                 remember(resolver, prefix, resolution);
     return unlock(resolver, kept ? AK_OK : ak_error_no_memory(error));

@@ -16,6 +16,7 @@ typedef struct ak_resolution {
      * stands for a schema and a link to it. */
     const ak_descriptors *descriptors;
     const ak_link *link;
+    bool is_json; /* the id is a JSON Schema's, so payloads are JSON text */
     /* A failure is remembered too, so that it costs one request. */
     ak_status status;
     const char *message;

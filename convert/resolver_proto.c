@@ -239,6 +239,14 @@ ak_status ak_resolver_route_to_proto(ak_resolver *resolver, const ak_schema *sch
     return status;
 }
 
+ak_status ak_resolver_register_proto(ak_resolver *resolver, ak_schema_id *id, ak_error *error)
+{
+    pthread_mutex_lock(&resolver->lock);
+    ak_status status = register_own_files(resolver, id, error);
+    pthread_mutex_unlock(&resolver->lock);
+    return status;
+}
+
 ak_status ak_write_proto(ak_output *output, const ak_schema *schema, ak_error *error)
 {
     ak_arena arena = {0};

@@ -42,6 +42,8 @@ void ak_source_free(ak_source *source)
         source->reader->free(source->reader);
     ak_input_clear(&source->input);
     ak_resolver_free(source->own_resolver);
+    ak_source_close_spools(source);
+    ak_schema_free(source->inferred);
     free(source);
 }
 
@@ -60,7 +62,8 @@ static ak_status start_reader(ak_source *self, ak_error *error)
 {
     ak_format format;
     ak_reader *reader;
-    if (ak_detect_format(&self->input, &self->reading.options, &format, error) ||
+    if (ak_detect_format(&self->input, &self->reading.options, self->path_count == 1, &format,
+                         error) ||
         new_reader(self, format, &reader, error))
         return error->status;
     if (self->reader)
@@ -70,15 +73,35 @@ static ak_status start_reader(ak_source *self, ak_error *error)
     return AK_OK;
 }
 
+static ak_status open_next(ak_source *self, ak_error *error)
+{
+    size_t index = self->next_path++;
+    const char *path = self->paths[index];
+    if (ak_input_open(&self->input,
+                      self->spools && self->spools[index].path[0] ? self->spools[index].path : path,
+                      &self->stops, error))
+        return error->status;
+    self->input.name = ak_path_name(path);
+    self->state = AK_INPUT_OPENED;
+    return AK_OK;
+}
+
+ak_status ak_source_first_format(ak_source *source, ak_format *format, ak_error *error)
+{
+    *format = AK_FORMAT_UNKNOWN;
+    if (source->next_path == 0 &&
+        (open_next(source, error) || ak_detect_format(&source->input, &source->reading.options,
+                                                      source->path_count == 1, format, error)))
+        return ak_error_in_input(error, source->input.name);
+    return AK_OK;
+}
+
 /* Leaves the input without a reader if no byte of it comes by the deadline. */
 static ak_status start_input(ak_source *self, uint64_t deadline, ak_error *error)
 {
     ak_input *input = &self->input;
-    if (self->state == AK_INPUT_CLOSED) {
-        if (ak_input_open(input, self->paths[self->next_path++], &self->stops, error))
-            return error->status;
-        self->state = AK_INPUT_OPENED;
-    }
+    if (self->state == AK_INPUT_CLOSED && open_next(self, error))
+        return error->status;
     if (self->state != AK_INPUT_OPENED)
         return AK_OK;
     ak_buffer first = {0};
@@ -115,6 +138,7 @@ bool ak_source_cut(ak_source *source, ak_batch *batch, uint64_t deadline)
         return status != AK_OK;
 
     source->state = AK_INPUT_CUT;
+    batch->bytes_before = source->bytes_read;
     uint64_t offset = source->input.offset;
     bool used_up = source->reader->cut(source->reader, &source->input, batch, deadline);
     source->bytes_read += source->input.offset - (batch->starts_input ? 0 : offset);

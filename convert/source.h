@@ -4,6 +4,11 @@
 
 #include "schema/reader.h"
 
+typedef struct ak_spool {
+    int descriptor;
+    char path[32]; /* empty if there is none */
+} ak_spool;
+
 struct ak_source {
     ak_reading reading;
     ak_stops stops;
@@ -11,6 +16,8 @@ struct ak_source {
     const char *const *paths;
     size_t path_count;
     size_t next_path;
+    ak_spool *spools; /* NULL, or one for each path */
+    ak_schema *inferred;
     uint64_t bytes_read;
 
     ak_input input;
@@ -24,5 +31,13 @@ bool ak_source_cut(ak_source *source, ak_batch *batch, uint64_t deadline);
 
 /* Whether the next cut could wait for a writer. */
 bool ak_source_may_stall(const ak_source *source);
+
+/* Opens the first input and tells its format, with no reader yet. */
+ak_status ak_source_first_format(ak_source *source, ak_format *format, ak_error *error);
+
+/* source_spool.c. The first follows ak_source_first_format, and allows the second. */
+ak_status ak_source_make_rewindable(ak_source *source, ak_error *error);
+void ak_source_rewind(ak_source *source);
+void ak_source_close_spools(ak_source *source);
 
 #endif

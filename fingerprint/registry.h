@@ -43,12 +43,6 @@ ak_document_kind ak_document_kind_of(const json_t *document);
 ak_status ak_document_to_schema(const json_t *document, const ak_limits *limits, ak_schema **schema,
                                 ak_error *error);
 
-typedef struct ak_schema_id_text {
-    char text[40];
-} ak_schema_id_text;
-
-ak_schema_id_text ak_schema_id_format(const ak_schema_id *id);
-
 /* registry_request.c. Results are new references. What is not there is AK_BAD_DATA. */
 ak_status ak_registry_open(ak_registry *registry, ak_error *error);
 void ak_registry_clear(ak_registry *registry);

@@ -62,8 +62,11 @@ static bool plan_slices(ak_ocf_decoder *self, ak_batch *batch, const ak_run *run
 }
 
 /* A reject is saved as a block of its own, which makes the file of rejects a container. */
-static bool reject(ak_ocf_decoder *self, ak_batch *batch, ak_view record)
+static bool save_reject(ak_decoder *decoder, ak_batch *batch, const ak_run *run, ak_view record)
 {
+    (void)run;
+    ak_ocf_decoder *self = (ak_ocf_decoder *)decoder;
+    size_t start = batch->rejected_bytes.size;
     const ak_header *header = self->header;
     ak_block_format format = {header->codec, header->codec->usual_level, {0}};
     memcpy(format.sync, header->sync, AK_SYNC_BYTES);
@@ -71,7 +74,7 @@ static bool reject(ak_ocf_decoder *self, ak_batch *batch, ak_view record)
                        &batch->fault.error))
         return false;
     batch->rejects_header = ak_buffer_view(&header->bytes);
-    ak_batch_add_reject(batch, batch->progress.records - AK_ITEM_COUNT(batch->rejects, ak_reject));
+    ak_batch_add_reject(batch, start);
     return true;
 }
 
@@ -91,8 +94,9 @@ static bool add_without_rejects(ak_ocf_decoder *self, ak_batch *batch, ak_run re
         ak_run before = rest;
         ak_run_narrow(batch, &before, 0, good);
         ak_batch_add_run(batch, before);
-        if (!reject(self, batch, record))
+        if (!save_reject(&self->decoder, batch, &rest, record))
             return false;
+        batch->progress.records++;
         ak_run_drop_front(&rest, good + 1, before.size + record.size);
         good = 0;
     }
@@ -185,7 +189,7 @@ static void free_decoder(ak_decoder *decoder)
 ak_ocf_decoder *ak_ocf_decoder_start(ak_batch *batch, const ak_reading *reading, ak_header *header)
 {
     ak_ocf_decoder *self =
-        ak_batch_decoder(batch, &(ak_decoder){decode, free_decoder}, sizeof *self);
+        ak_batch_decoder(batch, &(ak_decoder){decode, free_decoder, save_reject}, sizeof *self);
     if (!self)
         return NULL;
     ak_header *previous = self->header;

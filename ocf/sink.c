@@ -99,7 +99,7 @@ static void regroup(ak_sink *sink, ak_batch *batch)
     ak_error error;
     if (!self->schema)
         self->schema = ak_schema_share(ak_batch_run_count(batch) ? ak_batch_run(batch, 0)->schema
-                                                                 : batch->preamble.schema);
+                                                                 : batch->records_schema);
     encoder->has_header = self->header.size == 0 && self->schema && batch->has_cut;
     bool starved = encoder->has_header && make_header(self, &batch->preamble, &error);
     for (size_t i = 0; i < ak_batch_run_count(batch); i++) {

@@ -17,6 +17,9 @@ void ak_batch_reset(ak_batch *batch)
     for (size_t i = 0; i < PART_BUFFERS; i++)
         buffers[i]->size = 0;
     batch->progress = (ak_progress){0};
+    batch->records_schema = batch->preamble.schema;
+    batch->sketch = NULL;
+    batch->more_than_an_array = false;
 
     batch->rejects_header = (ak_view){0};
     batch->fault.error.status = AK_OK;
@@ -57,31 +60,39 @@ void ak_batch_add_run(ak_batch *batch, ak_run run)
         ak_buffer_append(&batch->runs, &run, sizeof run);
 }
 
-void ak_batch_add_reject(ak_batch *batch, uint64_t good_before)
+void ak_batch_add_reject(ak_batch *batch, size_t start)
 {
-    ak_reject reject = {batch->rejected_bytes.size, good_before};
-    ak_buffer_append(&batch->rejects, &reject, sizeof reject);
-    if (AK_ITEM_COUNT(batch->reject_faults, ak_fault) < AK_EXPLAINED_REJECTS)
+    ak_reject reject = {batch->fault.record - 1, start, batch->rejected_bytes.size, 0};
+    if (AK_ITEM_COUNT(batch->reject_faults, ak_fault) < AK_EXPLAINED_REJECTS) {
         ak_buffer_append(&batch->reject_faults, &batch->fault, sizeof batch->fault);
+        reject.fault = AK_ITEM_COUNT(batch->reject_faults, ak_fault);
+    }
+    ak_buffer_append(&batch->rejects, &reject, sizeof reject);
     batch->fault.error.status = AK_OK;
-    batch->progress.records++;
 }
 
-void ak_batch_drop_rejects(ak_batch *batch, uint64_t good)
+void ak_batch_keep_extras(ak_batch *batch, uint64_t first, uint64_t end)
 {
-    const ak_reject *rejects = AK_ITEMS(batch->rejects, ak_reject);
-    size_t count = AK_ITEM_COUNT(batch->rejects, ak_reject);
-    while (count && rejects[count - 1].good_before >= good)
-        count--;
-    batch->rejects.size = count * sizeof *rejects;
+    ak_reject *rejects = AK_ITEMS(batch->rejects, ak_reject);
+    ak_loss *losses = AK_ITEMS(batch->losses, ak_loss);
+    size_t kept = 0;
+    for (size_t i = 0; i < AK_ITEM_COUNT(batch->rejects, ak_reject); i++) {
+        if (rejects[i].record < end)
+            rejects[kept++] = rejects[i];
+    }
+    batch->rejects.size = kept * sizeof *rejects;
+    kept = 0;
+    for (size_t i = 0; i < AK_ITEM_COUNT(batch->losses, ak_loss); i++) {
+        if (losses[i].record >= first && losses[i].record < end)
+            losses[kept++] = losses[i];
+    }
+    batch->losses.size = kept * sizeof *losses;
 }
 
 void ak_batch_drop_from(ak_batch *batch, size_t index)
 {
-    uint64_t good = 0;
-    for (size_t i = 0; i < index; i++)
-        good += ak_batch_run(batch, i)->count;
-    ak_batch_drop_rejects(batch, good + 1);
+    if (index < ak_batch_run_count(batch))
+        ak_batch_keep_extras(batch, 0, ak_batch_run(batch, index)->records_before);
     batch->runs.size = index * sizeof(ak_run);
 }
 

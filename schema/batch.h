@@ -32,13 +32,15 @@ typedef struct ak_run {
 
 /* A bad record that was set aside. */
 typedef struct ak_reject {
-    size_t end;           /* in `rejected_bytes` */
-    uint64_t good_before; /* good records of the batch that came before it */
+    uint64_t record; /* how many of the batch's came before it in the input */
+    size_t start;    /* in `rejected_bytes` */
+    size_t end;
+    size_t fault; /* in `reject_faults`, from 1; or 0 */
 } ak_reject;
 
 /* What the user allowed to be left out of a record, or before it. */
 typedef struct ak_loss {
-    uint64_t good_before;
+    uint64_t record; /* as in ak_reject */
     uint64_t dropped_fields;
     uint64_t replaced_sequences;
     uint64_t tombstones;
@@ -56,6 +58,9 @@ struct ak_decoder {
     /* Turns `raw`, or the next part of it, into runs. Returns true if there is another part. */
     bool (*decode)(ak_decoder *decoder, ak_batch *batch);
     void (*free)(ak_decoder *decoder);
+    /* Makes a reject of one record of a run that it gave, as ak_batch_add_reject does. May be NULL.
+     */
+    bool (*save_reject)(ak_decoder *decoder, ak_batch *batch, const ak_run *run, ak_view record);
 };
 
 /* The same for a sink. */
@@ -68,8 +73,9 @@ struct ak_batch {
     /* Set when it is cut from the input. */
     const char *input_name;
     bool starts_input;
-    bool has_cut;         /* otherwise there is nothing to decode */
-    ak_preamble preamble; /* the decoder keeps it alive */
+    uint64_t bytes_before; /* in all the inputs */
+    bool has_cut;          /* otherwise there is nothing to decode */
+    ak_preamble preamble;  /* the decoder keeps it alive */
     ak_buffer raw;
     ak_fault cut_fault; /* what ended the input; its records count from the end of `raw` */
     ak_decoder *decoder;
@@ -79,6 +85,9 @@ struct ak_batch {
     ak_buffer runs;
     ak_buffer marks;
     ak_progress progress;
+    const ak_schema *records_schema; /* the preamble's, or what a transform makes of it */
+    const struct ak_sketch *sketch;  /* in place of runs, while a schema is inferred */
+    bool more_than_an_array; /* the fault is that the array of records was only the first value */
     ak_buffer losses;
     ak_buffer rejects;
     ak_buffer rejected_bytes;
@@ -141,15 +150,23 @@ AK_INLINE void ak_batch_add_loss(ak_batch *batch, ak_loss loss)
         ak_buffer_append(&batch->losses, &loss, sizeof loss);
 }
 
-/* Notes a reject, whose bytes the caller has just appended, with the batch's fault as its cause.
- * That fault is then cleared. */
-void ak_batch_add_reject(ak_batch *batch, uint64_t good_before);
+/* Makes a reject of the bytes just added to `rejected_bytes` from `start` on. The batch's fault is
+ * its cause and has its record, and is then cleared. */
+void ak_batch_add_reject(ak_batch *batch, size_t start);
+
+AK_INLINE void ak_batch_swap_fault(ak_batch *batch, ak_fault *other)
+{
+    ak_fault own = batch->fault;
+    batch->fault = *other;
+    *other = own;
+}
+
 /* Ends the batch at the run with this index, dropping it and the rejects after it. */
 void ak_batch_drop_from(ak_batch *batch, size_t index);
 /* The same, with the error as the fault of that run's first record. */
 void ak_batch_fail_at(ak_batch *batch, size_t index, const ak_error *error);
-/* Drops the rejects that follow the first `good` records. */
-void ak_batch_drop_rejects(ak_batch *batch, uint64_t good);
+/* Drops the rejects and losses from record `end` on, and the losses before `first`. */
+void ak_batch_keep_extras(ak_batch *batch, uint64_t first, uint64_t end);
 /* Sets the fault if any of the batch's buffers could not grow, and then drops every run. */
 void ak_batch_check_memory(ak_batch *batch);
 

@@ -75,8 +75,7 @@ ak_status ak_fault_report(const ak_fault *fault, const char *input_name, const a
     if (fault->record)
         ak_error_append(&place, ", record %" PRIu64, before->records + fault->record);
     if (fault->path[0])
-        ak_error_append(&place, ", field %s",
-                        fault->path + (fault->path[0] == '.' && fault->path[1] != '.'));
+        ak_error_append(&place, ", field %s", ak_path_shown(fault->path));
     if (place.message[0])
         place.message[0] = ':';
     return ak_error_set(error, status, "%s%s: %s", input_name, place.message, fault->error.message);

@@ -35,6 +35,12 @@ void ak_fault_in_field(ak_fault *fault, ak_view name);
 void ak_fault_in_item(ak_fault *fault, uint64_t index);
 void ak_fault_in_key(ak_fault *fault, ak_view key);
 
+/* A path as users write it, with no dot in front. */
+AK_INLINE const char *ak_path_shown(const char *path)
+{
+    return path + (path[0] == '.' && path[1] != '.');
+}
+
 /* "NAME: line 2, column 9, record 2, field lines[1].qty: CAUSE". */
 ak_status ak_fault_report(const ak_fault *fault, const char *input_name, const ak_progress *before,
                           ak_error *error);

@@ -10,6 +10,7 @@
 typedef enum ak_need {
     AK_NEED_COUNTS,       /* only how many there are */
     AK_NEED_FINGERPRINTS, /* or else their schemas */
+    AK_NEED_SKETCH,       /* only what types text would need */
     AK_NEED_BYTES,        /* their bytes, which it checks as it converts them */
     AK_NEED_MARKS,        /* checked and marked */
 } ak_need;
@@ -21,6 +22,9 @@ typedef struct ak_reading {
     ak_checks checks;
     bool keeps_rejects;
     bool takes_opaque;
+    const ak_schema *reader_schema; /* or NULL */
+    bool schema_is_inferred;        /* or is being */
+    bool arrays_are_records;        /* then, where the text starts with one */
 } ak_reading;
 
 enum {
@@ -34,9 +38,11 @@ enum {
  * are mostly null can make fifty times their size, so their bytes alone do not bound a batch. */
 AK_INLINE uint64_t ak_text_ahead(const ak_reading *reading, const ak_schema *schema, uint64_t count)
 {
-    return reading->need == AK_NEED_BYTES && schema
-               ? ak_min(count, UINT32_MAX) * schema->root->least_text
-               : 0;
+    if (!schema || reading->need < AK_NEED_BYTES ||
+        (reading->need != AK_NEED_BYTES && !reading->reader_schema))
+        return 0;
+    return ak_min(count, UINT32_MAX) *
+           (reading->reader_schema ? reading->reader_schema : schema)->root->least_text;
 }
 
 typedef struct ak_reader ak_reader;

@@ -6,6 +6,13 @@
 #include "base/varint.h"
 #include "schema/type.h"
 
+/* Whether a take succeeded and stayed inside its input. NULL wraps round to the highest address,
+ * so one comparison finds both failures. */
+AK_INLINE bool ak_is_within(const uint8_t *in, const uint8_t *end)
+{
+    return (uintptr_t)in - 1 < (uintptr_t)end;
+}
+
 /* An int or a long, as the type says. */
 AK_INLINE const uint8_t *ak_take_whole(const uint8_t *in, ak_kind kind, int64_t *value)
 {

@@ -3,8 +3,9 @@
 #include "base/limits.h"
 #include "base/lines.h"
 #include "base/utf8.h"
+#include "convert/infer/sketch.h"
 #include "convert/json/extent.h"
-#include "convert/json/parser.h"
+#include "convert/json/record.h"
 #include <stdlib.h>
 
 typedef struct json_decoder {
@@ -16,7 +17,8 @@ typedef struct json_decoder {
     ak_json_chunk chunk;
     const uint8_t *in; /* NULL before the chunk's first part */
     ak_json_place place;
-
+    ak_run run; /* under way */
+    ak_sketcher sketcher;
 } json_decoder;
 
 static ak_progress measure(const uint8_t *begin, const uint8_t *end)
@@ -45,120 +47,102 @@ static void place_fault(const json_decoder *self, ak_batch *batch, bool in_recor
     batch->fault.record = in_record ? batch->progress.records + 1 : 0;
 }
 
-/* Makes the room that the parser counts on, and `more` besides. */
-static bool make_room(json_decoder *self, ak_buffer *data, size_t more)
+/* Ends the run under way, and starts one after the records seen so far. */
+static void turn_run(json_decoder *self, ak_batch *batch)
 {
-    ak_parser *parser = &self->parser;
-    if (!ak_buffer_reserve(data, (size_t)(parser->end - self->in) + AK_PARSE_SPARE_ROOM + more))
-        return false;
-    uintptr_t room_end = (uintptr_t)data->bytes + data->capacity - AK_PARSE_SPARE_ROOM;
-    parser->most_lead = (intptr_t)(room_end - (uintptr_t)parser->end);
-    return true;
+    ak_run *run = &self->run;
+    size_t marks = AK_ITEM_COUNT(batch->marks, ak_mark);
+    run->size = batch->data.size - run->start;
+    if ((run->count = marks - run->first_mark))
+        ak_buffer_append(&batch->runs, run, sizeof *run);
+    *run = (ak_run){self->reading->options.schema,
+                    &batch->data,
+                    batch->data.size,
+                    .marked = true,
+                    .first_mark = marks,
+                    .records_before = batch->progress.records};
 }
 
-static ak_cursor parse_once(json_decoder *self, ak_buffer *data)
+/* NULL where nothing tells: for a malformed item of a big array. */
+static const uint8_t *end_of_record(const json_decoder *self, const ak_batch *batch,
+                                    bool *malformed)
 {
-    ak_parser *parser = &self->parser;
-    parser->counts = (ak_parse_counts){.empty_items = self->plan->type->least_bytes == 0};
-    parser->spans.size = parser->keys.size = parser->choice_count = 0;
-    parser->record_serial++;
-    parser->needs_room = false;
-    parser->fault->error.status = AK_OK;
-    return parser->parse_value(parser, self->plan, (ak_cursor){self->in, ak_buffer_end(data)}, 0);
+    ak_json_stop stop;
+    if (self->place != AK_JSON_SEQUENCE)
+        return ak_json_skip_value(self->in, 2 * self->parser.most_depth, &stop);
+    ak_json_extent extent = ak_json_extent_of(ak_buffer_view(&batch->raw), self->in,
+                                              ak_json_root(self->reading), self->parser.limits);
+    *malformed = extent.malformed ||
+                 extent.end != ak_json_skip_value(self->in, self->parser.most_depth, &stop);
+    return extent.end;
 }
 
-static ak_cursor refuse_size(json_decoder *self)
+/* What will be rejected as malformed must leave no trace in the schema. */
+static const uint8_t *sketch_record(json_decoder *self, const ak_batch *batch)
 {
-    ak_refuse_size(&self->parser.fault->error, self->parser.limits, "the record");
-    return ak_parse_fail_as_said(&self->parser, self->in);
-}
-
-static AK_COLD ak_cursor parse_with_more_room(json_decoder *self, ak_buffer *data)
-{
-    ak_parser *parser = &self->parser;
-    ak_cursor end = AK_FAILED;
-    while (!end.in && parser->needs_room) {
-        /* Putting keys in order takes room for the record twice. */
-        size_t had = data->capacity - data->size;
-        if (had >
-            (size_t)(parser->end - self->in) + 2 * parser->limits->block_bytes + AK_BATCH_BYTES)
-            return refuse_size(self);
-        if (!make_room(self, data, had))
-            return ak_parse_fail_memory(parser);
-        end = parse_once(self, data);
-    }
+    bool malformed = false;
+    const uint8_t *end =
+        self->reading->keeps_rejects ? end_of_record(self, batch, &malformed) : NULL;
+    const uint8_t *after =
+        malformed ? end : AK_BEST_VARIANT(ak_sketch_record)(&self->sketcher, self->in);
+    if (after || !end || self->parser.fault->error.status == AK_NO_MEMORY)
+        return after;
+    self->parser.fault->error.status = AK_OK;
     return end;
 }
 
 static bool take_record(json_decoder *self, ak_batch *batch)
 {
-    ak_parser *parser = &self->parser;
-    ak_buffer *data = &batch->data;
-    ak_cursor end = parse_once(self, data);
-    if (AK_UNLIKELY(!end.in) && !(end = parse_with_more_room(self, data)).in)
-        return false;
-    /* Only its brackets or quotes can end a value that has no space after it. */
-    if (AK_UNLIKELY(*self->in != '{') && *self->in != '[' && *self->in != '"' &&
-        ak_json_word_at(end.in).size)
-        return ak_parse_fail_type(parser, self->in, self->plan->type).in;
-    size_t size = (size_t)(end.out - ak_buffer_end(data));
-    if (AK_UNLIKELY(size > parser->limits->block_bytes))
-        return refuse_size(self).in;
-    ak_batch_add_loss(batch,
-                      (ak_loss){AK_ITEM_COUNT(batch->marks, ak_mark), parser->counts.dropped_fields,
-                                parser->counts.replaced, 0, 0});
-    ak_mark mark = {(uint32_t)size, (uint32_t)parser->counts.empty_items};
-    ak_buffer_append(&batch->marks, &mark, sizeof mark);
-    data->size += size;
-    batch->progress.records++;
-    self->in = end.in;
-    return true;
+    const uint8_t *after = self->plan ? ak_parse_record(&self->parser, self->plan, self->in, batch)
+                                      : sketch_record(self, batch);
+    batch->progress.records += after != NULL;
+    self->in = after ? after : self->in;
+    return after != NULL;
 }
 
-/* Returns false where the failure must end the run: inside a big array, nothing tells where a
- * malformed item stops. */
+/* Returns false where the failure must end the run. */
 static bool reject_record(json_decoder *self, ak_batch *batch)
 {
-    if (!self->reading->keeps_rejects || self->chunk.cut_short ||
-        !ak_status_blames_data(batch->fault.error.status))
-        return false;
-    ak_json_stop stop;
-    const uint8_t *end = self->place == AK_JSON_SEQUENCE
-                             ? ak_json_extent_of(ak_buffer_view(&batch->raw), self->in,
-                                                 self->plan->type, self->parser.limits)
-                                   .end
-                             : ak_json_skip_value(self->in, 2 * self->parser.most_depth, &stop);
-    if (!end)
+    bool malformed;
+    const uint8_t *end;
+    if (!self->reading->keeps_rejects || !self->plan || self->chunk.cut_short ||
+        !ak_status_blames_data(batch->fault.error.status) ||
+        !(end = end_of_record(self, batch, &malformed)))
         return false;
     if (AK_ITEM_COUNT(batch->rejects, ak_reject) < AK_EXPLAINED_REJECTS)
         place_fault(self, batch, true);
+    size_t start = batch->rejected_bytes.size;
     ak_buffer_append(&batch->rejected_bytes, self->in, (size_t)(end - self->in));
     ak_buffer_append_byte(&batch->rejected_bytes, '\n');
-    ak_batch_add_reject(batch, AK_ITEM_COUNT(batch->marks, ak_mark));
+    batch->fault.record = ++batch->progress.records;
+    ak_batch_add_reject(batch, start);
+    turn_run(self, batch);
     self->in = end;
     return true;
 }
 
 /* Passes what stands between records. Returns false at the end, or with a fault. */
-static bool reach_record(json_decoder *self)
+static bool reach_record(json_decoder *self, ak_batch *batch)
 {
     for (ak_parser *parser = &self->parser;; self->in++) {
         const uint8_t *in = self->in = ak_json_skip_space(self->in);
         ak_json_place place = self->place;
         if (in >= parser->end) {
-            if (self->chunk.ends_input && place > AK_JSON_BEFORE_ARRAY)
+            if (self->chunk.ends_input && place > AK_JSON_AFTER_ARRAY)
                 ak_parse_fail_expecting(parser, in, "the \"]\" of the array of records");
             return false;
         }
-        if (place <= AK_JSON_BEFORE_ARRAY && AK_UNLIKELY(ak_json_at(in, AK_UTF8_BOM))) {
+        if (place <= AK_JSON_AFTER_ARRAY && AK_UNLIKELY(ak_json_at(in, AK_UTF8_BOM))) {
             self->in += 2;
-        } else if (place == AK_JSON_BEFORE_ARRAY) {
-            if (*in != '[')
+        } else if (place == AK_JSON_BEFORE_ARRAY || place == AK_JSON_AFTER_ARRAY) {
+            /* With a schema that holds no array, more arrays can only be more records. */
+            if ((batch->more_than_an_array =
+                     *in != '[' || (place == AK_JSON_AFTER_ARRAY && !self->plan)))
                 return ak_parse_fail_expecting(parser, in, "nothing after the array of records").in;
             self->place = AK_JSON_BEFORE_FIRST_ITEM;
         } else if (*in == ']' &&
                    (place == AK_JSON_BEFORE_FIRST_ITEM || place == AK_JSON_AFTER_ITEM)) {
-            self->place = AK_JSON_BEFORE_ARRAY;
+            self->place = AK_JSON_AFTER_ARRAY;
         } else if (place == AK_JSON_AFTER_ITEM) {
             if (*in != ',')
                 return ak_parse_fail_expecting(parser, in, "\",\" or \"]\" after a record").in;
@@ -173,8 +157,9 @@ static bool reach_record(json_decoder *self)
 static bool start_chunk(json_decoder *self, ak_batch *batch)
 {
     ak_buffer *raw = &batch->raw;
-    if (!self->plan && !(self->plan = ak_parse_plan_compile(
-                             &self->arena, self->reading->options.schema, &self->parser.options)))
+    if (!self->plan && self->reading->need != AK_NEED_SKETCH &&
+        !(self->plan = ak_parse_plan_compile(&self->arena, self->reading->options.schema,
+                                             &self->parser.options)))
         return false;
     if (!ak_buffer_reserve(raw, 0))
         return false;
@@ -182,30 +167,32 @@ static bool start_chunk(json_decoder *self, ak_batch *batch)
     self->in = raw->bytes;
     self->place = self->chunk.start;
     self->parser.end = ak_buffer_end(raw);
-    self->parser.fault = &batch->fault;
+    ak_arena_clear(&self->sketcher.arena);
+    self->sketcher =
+        (ak_sketcher){&self->parser, .text = raw->bytes, .text_offset = self->chunk.offset,
+                      .scratch = self->sketcher.scratch};
     return true;
 }
 
 static bool decode(ak_decoder *decoder, ak_batch *batch)
 {
     json_decoder *self = (json_decoder *)decoder;
-    if ((!self->in && !start_chunk(self, batch)) ||
-        !make_room(self, &batch->data, AK_BATCH_BYTES / 2))
+    if (!self->in && !start_chunk(self, batch))
         return !ak_error_no_memory(&batch->fault.error);
+    self->run = (ak_run){0};
+    turn_run(self, batch);
     bool in_record = false;
     bool full = false;
-    while (!in_record && !(full = batch->data.size >= AK_PART_BYTES) && reach_record(self))
+    while (!in_record && !(full = batch->data.size >= AK_PART_BYTES) && reach_record(self, batch))
         in_record = !take_record(self, batch) && !reject_record(self, batch);
     if (batch->fault.error.status)
         place_fault(self, batch, in_record);
+    turn_run(self, batch);
+    batch->sketch = self->plan ? NULL : &self->sketcher.records;
 
-    ak_run run = {self->reading->options.schema, &batch->data, .size = batch->data.size,
-                  .count = AK_ITEM_COUNT(batch->marks, ak_mark), .marked = true};
-    ak_progress progress = full ? (ak_progress){0} : measure(batch->raw.bytes, self->parser.end);
-    progress.records = batch->progress.records;
-    batch->progress.records = 0;
-    ak_batch_add_run(batch, run);
-    batch->progress = progress;
+    uint64_t records = batch->progress.records;
+    batch->progress = full ? (ak_progress){0} : measure(batch->raw.bytes, self->parser.end);
+    batch->progress.records = records;
     return full;
 }
 
@@ -213,30 +200,21 @@ static void free_decoder(ak_decoder *decoder)
 {
     json_decoder *self = (json_decoder *)decoder;
     ak_arena_clear(&self->arena);
-    ak_buffer_clear(&self->parser.spans);
-    ak_buffer_clear(&self->parser.keys);
-    ak_buffer_clear(&self->parser.key_table);
-    free(self->parser.choices);
-    ak_buffer_clear(&self->parser.repaired);
+    ak_parser_clear(&self->parser);
+    ak_arena_clear(&self->sketcher.arena);
+    ak_buffer_clear(&self->sketcher.scratch);
     free(self);
 }
 
 bool ak_json_decoder_start(ak_batch *batch, const ak_reading *reading, ak_json_chunk chunk)
 {
-    json_decoder *self = ak_batch_decoder(batch, &(ak_decoder){decode, free_decoder}, sizeof *self);
+    json_decoder *self =
+        ak_batch_decoder(batch, &(ak_decoder){decode, free_decoder, NULL}, sizeof *self);
     if (!self)
         return false;
-    const ak_source_options *options = &reading->options;
-    ak_parser *parser = &self->parser;
     self->reading = reading;
     self->chunk = chunk;
     self->in = NULL;
-    parser->limits = &options->limits;
-    parser->most_depth = options->limits.depth;
-    parser->parse_value = AK_BEST_VARIANT(ak_parse_value);
-    parser->options =
-        (ak_parse_options){{chunk.avro_json, options->style}, options->unknown == AK_UNKNOWN_DROP};
-    parser->rules =
-        (ak_scalar_rules){options->style.assume_utc, options->schema->strictness == AK_LENIENT};
+    ak_parser_prepare(&self->parser, reading, chunk.avro_json, batch);
     return true;
 }

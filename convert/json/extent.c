@@ -38,7 +38,7 @@ ak_json_extent ak_json_extent_of(ak_view text, const uint8_t *in, const ak_type 
         extent.settled &= extent.malformed;
         return extent;
     }
-    if (*in == '{' || *in == '[' || (root->kind != AK_RECORD && root->kind != AK_MAP))
+    if (*in == '{' || *in == '[' || (root && root->kind != AK_RECORD && root->kind != AK_MAP))
         return (ak_json_extent){after, false,
                                 after < end || *in == '{' || *in == '[' || *in == '"'};
     /* Where objects are due, a scalar with more on its line starts prose, not a record. */

@@ -11,7 +11,7 @@ typedef struct ak_json_extent {
     bool settled;   /* more text would not move the end */
 } ak_json_extent;
 
-/* For the record at `in`, in text that has a NUL after it. */
+/* For the record at `in`, in text that has a NUL after it. With no `root`, objects are expected. */
 ak_json_extent ak_json_extent_of(ak_view text, const uint8_t *in, const ak_type *root,
                                  const ak_limits *limits);
 

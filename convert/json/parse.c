@@ -188,9 +188,8 @@ static AK_OUTLINE const uint8_t *find_key(ak_parser *self, ak_parse_node *record
 AK_INLINE const uint8_t *next_key(ak_parser *self, ak_parse_node *record, ak_key_guess *guess,
                                   ak_cursor at, uint64_t depth)
 {
-    uint32_t same = ak_vector_same(ak_vector_load(at.in), ak_vector_load(guess->text));
-    if (AK_LIKELY((same & guess->bits) == guess->bits && guess->bits))
-        return at.in + guess->size;
+    if (ak_text_guess_holds(&guess->text, at.in))
+        return at.in + guess->text.size;
     return find_key(self, record, guess, at, depth);
 }
 

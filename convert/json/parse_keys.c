@@ -67,7 +67,7 @@ const uint8_t *ak_parse_next_key(ak_parser *parser, ak_parse_node *record, ak_ke
     ak_key_guess_learn(guess, ak_view_between(start, next), field);
     /* What was dropped must be counted each time. */
     if (dropped)
-        guess->bits = 0;
+        guess->text.bits = 0;
     return next;
 }
 

@@ -6,7 +6,7 @@
 #ifndef AK_CONVERT_JSON_PARSE_PLAN_H
 #define AK_CONVERT_JSON_PARSE_PLAN_H
 
-#include "base/vector.h"
+#include "convert/json/guess.h"
 #include "convert/json/unions.h"
 
 /* A node's action is its ak_form, or this: a bare union of null and one other type. */
@@ -15,21 +15,15 @@ enum { AK_PARSE_OPTIONAL = AK_FORM_COUNT };
 typedef struct ak_parse_node ak_parse_node;
 typedef struct ak_parse_field ak_parse_field;
 
-/* The text expected next in an object, up to a value or past the closing brace. Zeroed, it
- * matches nothing. */
+/* The text expected next in an object, up to a value or past the closing brace. */
 typedef struct ak_key_guess {
-    uint8_t text[AK_VECTOR_BYTES];
-    uint32_t bits; /* for the bytes that count */
-    uint32_t size;
+    ak_text_guess text;
     ak_parse_field *field; /* NULL for the closing brace */
 } ak_key_guess;
 
-/* Text that a vector cannot hold leaves a guess that matches nothing. */
 AK_INLINE void ak_key_guess_learn(ak_key_guess *guess, ak_view text, ak_parse_field *field)
 {
-    ak_vector_store(guess->text, ak_vector_load(text.bytes));
-    guess->bits = text.size <= AK_VECTOR_BYTES ? ak_first_bits(text.size) : 0;
-    guess->size = (uint32_t)text.size;
+    ak_text_guess_learn(&guess->text, text);
     guess->field = field;
 }
 
@@ -61,6 +55,7 @@ struct ak_parse_node {
 typedef struct ak_parse_options {
     ak_dialect dialect;
     bool drop_unknown;
+    bool no_tags; /* the text was not made for Avro, so an object is never a union's tag */
 } ak_parse_options;
 
 /* An ak_plan_compiler. It takes ak_parse_options, and gives the root's node. */

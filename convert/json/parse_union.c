@@ -347,7 +347,7 @@ ak_cursor ak_parse_union(ak_parser *parser, ak_parse_node *node, ak_cursor at, u
     value it = {node, at, depth, ak_json_kind_at(at.in), AK_NOT_FOUND, NULL};
     if (it.kind == AK_JSON_KINDS)
         return ak_parse_fail_type(parser, at.in, node->type);
-    it.tag = find_tag(node, at.in, &it.tagged);
+    it.tag = parser->options.no_tags ? AK_NOT_FOUND : find_tag(node, at.in, &it.tagged);
     if (node->shape.bare)
         return parse_bare_union(parser, &it);
     if (it.kind == AK_JSON_NULL && node->shape.owner[AK_JSON_NULL] != AK_NOT_FOUND)

@@ -341,8 +341,7 @@ static ak_cursor run(ak_printer *self, const ak_print_routine *routine, ak_curso
         default:
             at = print_binary(self, step, at);
         }
-        /* NULL wraps round to the highest address, so one comparison finds both failures. */
-        if (AK_UNLIKELY((uintptr_t)at.in - 1 >= (uintptr_t)self->end))
+        if (AK_UNLIKELY(!ak_is_within(at.in, self->end)))
             return AK_FAILED;
         step++;
     }

@@ -57,9 +57,11 @@ static ak_status start(json_reader *self, ak_view text, ak_error *error)
                               (at < 3 && text.bytes[at] == (uint8_t)AK_UTF8_BOM[at])))
         at++;
     self->started = at < text.size;
-    const ak_type *root = self->reading->options.schema->root;
+    const ak_type *root = ak_json_root(self->reading);
     /* In avro-json a union's array is inside a tag. */
-    bool holds = self->avro_json ? root->kind == AK_ARRAY : holds_arrays(root);
+    bool holds = !root             ? self->reading->arrays_are_records
+                 : self->avro_json ? root->kind == AK_ARRAY
+                                   : holds_arrays(root);
     if (self->started && text.bytes[at] == '[' && !holds)
         self->place = AK_JSON_BEFORE_ARRAY;
     return AK_OK;
@@ -85,7 +87,7 @@ static size_t last_settled_record(const json_reader *self, ak_view text, size_t 
     const ak_source_options *options = &self->reading->options;
     for (const uint8_t *in; (in = record_from(text, at, false)) < text.bytes + text.size;) {
         ak_json_extent extent =
-            ak_json_extent_of(text, in, options->schema->root, &options->limits);
+            ak_json_extent_of(text, in, ak_json_root(self->reading), &options->limits);
         if (!extent.settled)
             break;
         at = (size_t)(extent.end - text.bytes);
@@ -100,7 +102,7 @@ static bool starts_malformed(const json_reader *self, ak_view text)
     const ak_source_options *options = &self->reading->options;
     const uint8_t *in = record_from(text, 0, self->place != AK_JSON_SEQUENCE);
     return in < text.bytes + text.size &&
-           ak_json_extent_of(text, in, options->schema->root, &options->limits).malformed;
+           ak_json_extent_of(text, in, ak_json_root(self->reading), &options->limits).malformed;
 }
 
 /* Where to cut the text, or 0. Counting brackets reads every byte, so it is used only where lines
@@ -135,7 +137,9 @@ static ak_json_place place_after(ak_json_place before, ak_view text, int64_t dep
     if (before == AK_JSON_SEQUENCE || text.size == 0)
         return before;
     if (depth <= 0)
-        return AK_JSON_BEFORE_ARRAY;
+        return before == AK_JSON_BEFORE_ARRAY && text.bytes[text.size - 1] != ']'
+                   ? before
+                   : AK_JSON_AFTER_ARRAY;
     uint8_t last = text.bytes[text.size - 1];
     return last == '['   ? AK_JSON_BEFORE_FIRST_ITEM
            : last == ',' ? AK_JSON_AFTER_COMMA
@@ -148,8 +152,8 @@ static bool cut_text(ak_reader *reader, ak_input *input, ak_batch *batch, uint64
     ak_buffer *raw = &batch->raw;
     ak_error *error = &batch->cut_fault.error;
     uint64_t most = self->reading->options.limits.block_bytes;
-    search state = {.scan.depth = self->place > AK_JSON_BEFORE_ARRAY};
-    ak_json_chunk chunk = {.avro_json = self->avro_json};
+    search state = {.scan.depth = self->place > AK_JSON_AFTER_ARRAY};
+    ak_json_chunk chunk = {.avro_json = self->avro_json, .offset = batch->bytes_before};
     ak_status status;
     size_t cut;
     do {
@@ -187,8 +191,8 @@ ak_status ak_json_reader_new(const ak_reading *reading, bool avro_json, ak_reade
                              ak_error *error)
 {
     const ak_schema *schema = reading->options.schema;
-    if (!schema)
-        return ak_error_set(error, AK_BAD_USAGE, "JSON input needs a schema: give one with -s");
+    if (!schema && reading->need != AK_NEED_SKETCH)
+        return ak_error_set(error, AK_BAD_USAGE, "this JSON needs a schema: give one with -s");
     if (reading->options.unknown == AK_UNKNOWN_KEEP)
         return ak_error_set(error, AK_BAD_USAGE,
                             "--unknown keep is for Protobuf, and JSON has no place to keep a key");

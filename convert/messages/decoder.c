@@ -45,19 +45,21 @@ static ak_status add_length(ak_batch *batch, ak_run *run)
     return AK_OK;
 }
 
-static ak_status convert_protobuf(ak_message_decoder *self, ak_batch *batch, ak_run *run,
-                                  const ak_resolution *resolution)
+/* Points the run at the record that its payload is about to become, at the end of `data`. Gives
+ * that payload, copied (with a NUL after it) if asked, or if it lay there itself. */
+static ak_view start_conversion(ak_message_decoder *self, ak_batch *batch, ak_run *run,
+                                const ak_schema *schema, bool copy)
 {
     ak_buffer *data = &batch->data;
     ak_view payload = ak_run_view(run);
-    if (run->home == data) {
-        self->payload.size = 0;
+    if (copy || run->home == data) {
         if (!ak_buffer_reserve(&self->payload, payload.size))
-            return ak_error_no_memory(&batch->fault.error);
+            return (ak_view){0};
         payload.bytes = memcpy(self->payload.bytes, payload.bytes, payload.size);
-        data->size = run->start;
+        memset(self->payload.bytes + payload.size, 0, AK_PADDING);
+        data->size = run->home == data ? run->start : data->size;
     }
-    *run = (ak_run){resolution->schema,
+    *run = (ak_run){schema,
                     data,
                     data->size,
                     .count = 1,
@@ -66,13 +68,40 @@ static ak_status convert_protobuf(ak_message_decoder *self, ak_batch *batch, ak_
                     .records_before = run->records_before,
                     .unit = run->unit,
                     .offset = run->offset};
+    return payload;
+}
+
+static ak_status convert_json(ak_message_decoder *self, ak_batch *batch, ak_run *run,
+                              const ak_schema *schema)
+{
+    ak_parser *parser = &self->json;
+    ak_view text = start_conversion(self, batch, run, schema, true);
+    ak_parse_node *plan =
+        ak_plans_get(&self->json_plans, schema, ak_parse_plan_compile, &parser->options);
+    if (!text.bytes || !plan)
+        return ak_error_no_memory(&batch->fault.error);
+    parser->end = text.bytes + text.size;
+    const uint8_t *after = ak_parse_record(parser, plan, ak_json_skip_space(text.bytes), batch);
+    if (after && (after = ak_json_skip_space(after)) < parser->end)
+        ak_parse_fail_expecting(parser, after, "the end of the message");
+    run->size = batch->data.size - run->start;
+    return batch->fault.error.status;
+}
+
+static ak_status convert_protobuf(ak_message_decoder *self, ak_batch *batch, ak_run *run,
+                                  const ak_resolution *resolution)
+{
+    ak_buffer *data = &batch->data;
+    ak_view payload = start_conversion(self, batch, run, resolution->schema, false);
+    if (!payload.bytes)
+        return ak_error_no_memory(&batch->fault.error);
     if (!AK_BEST_VARIANT(ak_proto_decode)(&self->protobuf, resolution->link, payload, data))
         return batch->fault.error.status;
     run->size = data->size - run->start;
     ak_buffer_append(&batch->marks,
                      &(ak_mark){(uint32_t)run->size, (uint32_t)self->protobuf.empty_items},
                      sizeof(ak_mark));
-    self->protobuf.loss.good_before = ak_batch_run_count(batch);
+    self->protobuf.loss.record = batch->progress.records;
     ak_batch_add_loss(batch, self->protobuf.loss);
     return AK_OK;
 }
@@ -110,6 +139,8 @@ static ak_status open_envelope(ak_message_decoder *self, ak_batch *batch, ak_run
         run->size = message.size - size;
         return convert_protobuf(self, batch, run, resolution);
     }
+    if (resolution->is_json)
+        return convert_json(self, batch, run, resolution->schema);
     run->schema = resolution->schema;
     return ak_payload_is_bare_bytes(opener->envelope, run->schema) ? add_length(batch, run) : AK_OK;
 }
@@ -119,8 +150,7 @@ static bool add_message(ak_message_decoder *self, ak_batch *batch, const ak_fram
 {
     const ak_reading *reading = self->opener.reading;
     if (AK_UNLIKELY(frame->size == AK_TOMBSTONE) && reading->options.skip_tombstones) {
-        ak_batch_add_loss(batch,
-                          (ak_loss){.good_before = ak_batch_run_count(batch), .tombstones = 1});
+        ak_batch_add_loss(batch, (ak_loss){.record = batch->progress.records, .tombstones = 1});
         batch->progress.records++;
         return true;
     }
@@ -153,14 +183,12 @@ static bool add_message(ak_message_decoder *self, ak_batch *batch, const ak_fram
 }
 
 /* A frame that ended the input may lack the ending that keeps it apart from the next reject. */
-static bool reject(const ak_message_decoder *self, ak_batch *batch, const ak_frame *frame,
-                   size_t frame_start)
+static void reject_frame(const ak_message_decoder *self, ak_batch *batch, const ak_frame *frame)
 {
-    const ak_reading *reading = self->opener.reading;
-    if (!reading->keeps_rejects || !ak_status_blames_data(batch->fault.error.status))
-        return false;
+    size_t frame_start = frame == AK_ITEMS(self->frames, ak_frame) ? 0 : frame[-1].end;
     ak_buffer *saved = &batch->rejected_bytes;
-    const ak_framing *framing = &reading->options.framing;
+    size_t start = saved->size;
+    const ak_framing *framing = &self->opener.reading->options.framing;
     ak_buffer_append(saved, batch->raw.bytes + frame_start, frame->end - frame_start);
     if (frame->start + frame->size == frame->end && self->framing >= AK_FRAMING_BASE64) {
         ak_buffer_append(saved, framing->delimiter, framing->delimiter_size);
@@ -168,7 +196,25 @@ static bool reject(const ak_message_decoder *self, ak_batch *batch, const ak_fra
                                      : framing->delimiter_size       ? ""
                                                                      : "\n");
     }
-    ak_batch_add_reject(batch, ak_batch_run_count(batch));
+    ak_batch_add_reject(batch, start);
+}
+
+static int by_offset(const void *offset, const void *frame)
+{
+    const ak_frame *it = frame;
+    return *(const size_t *)offset >= it->end ? 1 : -(*(const size_t *)offset < it[-1].end);
+}
+
+static bool save_reject(ak_decoder *decoder, ak_batch *batch, const ak_run *run, ak_view record)
+{
+    (void)record;
+    const ak_message_decoder *self = (const ak_message_decoder *)decoder;
+    const ak_frame *frames = AK_ITEMS(self->frames, ak_frame);
+    size_t offset = run->offset - self->offset;
+    reject_frame(self, batch,
+                 offset ? bsearch(&offset, frames + 1, AK_ITEM_COUNT(self->frames, ak_frame) - 1,
+                                  sizeof *frames, by_offset)
+                        : frames);
     return true;
 }
 
@@ -182,8 +228,13 @@ static bool decode(ak_decoder *decoder, ak_batch *batch)
          self->next_frame++) {
         const ak_frame *frame = &frames[self->next_frame];
         size_t start = self->next_frame ? frame[-1].end : 0;
-        if (!add_message(self, batch, frame, start) && !reject(self, batch, frame, start))
+        if (add_message(self, batch, frame, start))
+            continue;
+        if (!self->opener.reading->keeps_rejects ||
+            !ak_status_blames_data(batch->fault.error.status))
             return false;
+        reject_frame(self, batch, frame);
+        batch->progress.records++;
     }
     return self->next_frame < count;
 }
@@ -194,6 +245,8 @@ static void free_decoder(ak_decoder *decoder)
     ak_prefix_table_clear(&self->opener.known);
     ak_buffer_clear(&self->frames);
     ak_proto_decoder_clear(&self->protobuf);
+    ak_parser_clear(&self->json);
+    ak_plans_clear(&self->json_plans);
     ak_buffer_clear(&self->payload);
     free(self);
 }
@@ -202,7 +255,7 @@ ak_message_decoder *ak_message_decoder_start(ak_batch *batch, const ak_reading *
                                              ak_format envelope)
 {
     ak_message_decoder *self =
-        ak_batch_decoder(batch, &(ak_decoder){decode, free_decoder}, sizeof *self);
+        ak_batch_decoder(batch, &(ak_decoder){decode, free_decoder, save_reject}, sizeof *self);
     if (!self)
         return NULL;
     self->opener.reading = reading;
@@ -210,6 +263,8 @@ ak_message_decoder *ak_message_decoder_start(ak_batch *batch, const ak_reading *
     self->protobuf.limits = &reading->options.limits;
     self->protobuf.options = &reading->options.resolver->options.protobuf;
     self->protobuf.fault = &batch->fault;
+    ak_parser_prepare(&self->json, reading, false, batch);
+    self->json.options.no_tags = true;
     self->frames.size = self->next_frame = 0;
     return self;
 }

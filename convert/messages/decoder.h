@@ -2,8 +2,10 @@
 #ifndef AK_CONVERT_MESSAGES_DECODER_H
 #define AK_CONVERT_MESSAGES_DECODER_H
 
+#include "convert/json/record.h"
 #include "convert/messages/opener.h"
 #include "convert/proto/decode.h"
+#include "schema/plans.h"
 #include "soe/frame.h"
 
 typedef struct ak_message_decoder {
@@ -15,6 +17,8 @@ typedef struct ak_message_decoder {
     size_t next_frame;
     const ak_resolution *bare_protobuf;
     ak_proto_decoder protobuf;
+    ak_parser json;
+    ak_plans json_plans;
     ak_buffer payload;   /* a copy of one that lay where its record will */
     uint64_t text_ahead; /* of this part */
 } ak_message_decoder;

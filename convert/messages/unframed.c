@@ -79,7 +79,8 @@ static ak_status take_enveloped(search *it)
         return take_until_same_prefix(it);
     if (status)
         return status;
-    return resolution->descriptors || ak_payload_is_bare_bytes(opener->envelope, resolution->schema)
+    return resolution->descriptors || resolution->is_json ||
+                   ak_payload_is_bare_bytes(opener->envelope, resolution->schema)
                ? take_rest(it)
                : take_record(it, resolution->schema, size);
 }

@@ -39,6 +39,12 @@ typedef struct ak_schema_id {
 
 bool ak_schema_id_parse(const char *text, ak_schema_id *id);
 
+typedef struct ak_schema_id_text {
+    char text[40];
+} ak_schema_id_text;
+
+ak_schema_id_text ak_schema_id_format(const ak_schema_id *id);
+
 #ifdef __cplusplus
 }
 #endif

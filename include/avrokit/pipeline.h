@@ -11,6 +11,8 @@ extern "C" {
 /* Zeroed, it moves every record on all processors and stops at the first bad one. */
 typedef struct ak_pipeline_options {
     size_t threads; /* never changes the records or their order */
+    /* If set, every record is resolved to this schema, as the specification says. Borrowed. */
+    const ak_schema *reader_schema;
     uint64_t skip;
     bool has_limit;
     uint64_t limit; /* how many records to take after those skipped */
@@ -34,6 +36,13 @@ typedef struct ak_report {
  * nothing after it. The report is filled either way. */
 ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_options *options,
                           ak_report *report, ak_error *error);
+
+/* For a source of JSON with no schema, finds one that holds every record, and gives it to the
+ * source. That reads all of the input, and copies a pipe to a temporary file. A source whose
+ * fallback is JSON does so by itself when it is run. The schema belongs to the source, and is NULL
+ * if the input is of another format. Of the options, the threads and rejects count. */
+ak_status ak_source_infer(ak_source *source, const ak_pipeline_options *options,
+                          const ak_schema **schema, ak_error *error);
 
 #ifdef __cplusplus
 }

@@ -77,6 +77,30 @@ ak_status ak_resolver_find_id(ak_resolver *resolver, const char *subject, const 
  */
 ak_status ak_resolver_add(ak_resolver *resolver, const ak_schema *schema, ak_error *error);
 
+/* Registers the .proto file of the options under their subject, each import under its own path. */
+ak_status ak_resolver_register_proto(ak_resolver *resolver, ak_schema_id *id, ak_error *error);
+
+/* A subject's version (-1 for the latest), or with no subject, an id. The caller gets and frees
+ * either an Avro schema, or the text of another kind. */
+ak_status ak_resolver_get(ak_resolver *resolver, const char *subject, int64_t version,
+                          const ak_schema_id *id, ak_schema **schema, char **text, ak_error *error);
+
+/* It lasts until the visitor returns. */
+typedef struct ak_entry {
+    const char *place; /* a file or a subject */
+    int64_t version;   /* both are -1 in a store, or if the registry does not say */
+    int64_t id;
+    const char *kind; /* avro, protobuf or json-schema */
+    const char *name;
+    const ak_schema *schema; /* NULL unless it is valid Avro */
+} ak_entry;
+
+typedef ak_status ak_entry_visitor(void *context, const ak_entry *entry, ak_error *error);
+
+/* Visits all that the stores and the registry hold. The visitor must not call the resolver. */
+ak_status ak_resolver_list(ak_resolver *resolver, ak_entry_visitor *visit, void *context,
+                           ak_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,0 +1,172 @@
+#include "convert/reshape.h"
+
+#include "base/limits.h"
+
+/* The reshaping of one batch. */
+typedef struct job {
+    ak_reshaper *self;
+    ak_batch *batch;
+    const ak_reading *reading;
+    const ak_schema *reader;
+    ak_record_adapter *adapt;
+    const ak_schema *writer; /* of the last run, with its plan */
+    const ak_adapt_plan *plan;
+} job;
+
+static void *compile(ak_arena *arena, const ak_schema *writer, const void *context)
+{
+    const job *work = context;
+    ak_adapt_plan *plan = ak_arena_take(arena, 1, sizeof *plan);
+    ak_error error;
+    if (plan ? !ak_adapt_compile(arena, writer, work->reader, plan, &error)
+             : !ak_error_no_memory(&error))
+        return plan;
+    ak_fault_set(&work->batch->fault, error.status, "%s", error.message);
+    return NULL;
+}
+
+static bool choose_plan(job *work, const ak_schema *writer)
+{
+    if (writer == work->writer)
+        return true;
+    ak_status before = work->batch->fault.error.status;
+    work->batch->fault.error.status = AK_NO_MEMORY;
+    if (!(work->plan = ak_plans_get(&work->self->plans, writer, compile, work)))
+        return !(work->batch->fault.error.status == AK_NO_MEMORY
+                     ? ak_error_no_memory(&work->batch->fault.error)
+                     : AK_BAD_DATA);
+    work->batch->fault.error.status = before;
+    work->writer = writer;
+    return true;
+}
+
+static void keep(job *work, const ak_run *run)
+{
+    if (run->count)
+        ak_buffer_append(&work->batch->runs, run, sizeof *run);
+}
+
+/* An empty run of new records, from the old run's record at this index. */
+static ak_run start_run(const job *work, const ak_run *old, uint64_t index)
+{
+    return (ak_run){work->reader,
+                    &work->self->data,
+                    work->self->data.size,
+                    .marked = old->marked,
+                    .first_mark = AK_ITEM_COUNT(work->batch->marks, ak_mark),
+                    .records_before = old->records_before + index,
+                    .unit = old->unit,
+                    .offset = old->offset};
+}
+
+/* Damage anywhere in the run comes first, since none of it may then come out. */
+static bool is_sound(const job *work, ak_run old)
+{
+    return old.marked ||
+           ak_run_mark(work->batch, &old, &work->reading->options.limits, (ak_checks){0});
+}
+
+/* For a record that did not adapt, in a sound run. Returns the byte after it if it was rejected. */
+static const uint8_t *set_aside(job *work, const ak_run *old, uint64_t index, const uint8_t *in)
+{
+    ak_batch *batch = work->batch;
+    const ak_adapter *adapter = &work->self->adapter;
+    const ak_limits *limits = &work->reading->options.limits;
+    ak_fault fault = *adapter->fault;
+    if (!adapter->misfit) {
+        ak_fault_unplace(&fault);
+        if (!ak_buffer_status(adapter->out, &fault.error) &&
+            !ak_buffer_status(&adapter->marks, &fault.error))
+            ak_refuse_size(&fault.error, limits, "what the reader schema makes of the records");
+    }
+    ak_batch_swap_fault(batch, &fault);
+    ak_run_place_fault(batch, old, index + 1);
+    if (!adapter->misfit || !work->reading->keeps_rejects || !batch->decoder->save_reject)
+        return NULL;
+    ak_walk walk = ak_run_walk(batch, old, limits, (ak_checks){0});
+    const uint8_t *after = ak_walk_record(&walk, old->schema->root, in);
+    if (!batch->decoder->save_reject(batch->decoder, batch, old, ak_view_between(in, after)))
+        return NULL;
+    ak_batch_swap_fault(batch, &fault);
+    return after;
+}
+
+static bool adapt_run(job *work, const ak_run *old)
+{
+    ak_adapter *adapter = &work->self->adapter;
+    ak_buffer *data = &work->self->data;
+    const uint8_t *in = ak_run_view(old).bytes;
+    adapter->end = in + old->size;
+    adapter->most_out += 8 * old->size;
+    adapter->passed_empty_items = 0;
+    ak_run run = start_run(work, old, 0);
+    for (uint64_t i = 0; i < old->count; i++) {
+        adapter->empty_items = work->reader->root->least_bytes == 0;
+        const uint8_t *after = work->adapt(adapter, work->plan, in);
+        if (AK_LIKELY(after)) {
+            ak_mark mark = {(uint32_t)(data->size - run.start - run.size),
+                            (uint32_t)adapter->empty_items};
+            if (run.marked)
+                ak_buffer_append(&work->batch->marks, &mark, sizeof mark);
+            run.size = data->size - run.start;
+            run.count++;
+        } else {
+            if (!is_sound(work, *old))
+                return false;
+            keep(work, &run);
+            if (!(after = set_aside(work, old, i, in)))
+                return false;
+            run = start_run(work, old, i + 1);
+        }
+        in = after;
+    }
+    if (in != adapter->end && !ak_run_check_end(work->batch, old, in))
+        return false;
+    keep(work, &run);
+    return true;
+}
+
+static bool reshape_run(job *work, ak_run run)
+{
+    if (run.schema && !choose_plan(work, run.schema)) {
+        ak_run_place_fault(work->batch, &run, 1);
+        return false;
+    }
+    if (run.schema && run.home && work->plan->changes_bytes)
+        return adapt_run(work, &run);
+    run.schema = run.schema ? work->reader : NULL;
+    run.prefix_size = 0;
+    keep(work, &run);
+    return true;
+}
+
+void ak_reshape(ak_reshaper *reshaper, ak_batch *batch, const ak_reading *reading)
+{
+    ak_fault misfit;
+    job work = {reshaper, batch, reading, reading->reader_schema,
+                .adapt = AK_BEST_VARIANT(ak_adapt_record)};
+    ak_adapter *adapter = &reshaper->adapter;
+    *adapter = (ak_adapter){&reshaper->data, .limits = &reading->options.limits,
+                            .most_out = reading->options.limits.block_bytes, .fault = &misfit,
+                            .marks = adapter->marks};
+    ak_buffer_swap(&batch->runs, &reshaper->old_runs);
+    batch->runs.size = reshaper->data.size = 0;
+    bool fits = !batch->preamble.schema || choose_plan(&work, batch->preamble.schema);
+    uint64_t reached = 0;
+    for (size_t i = 0; fits && i < AK_ITEM_COUNT(reshaper->old_runs, ak_run); i++) {
+        reached = AK_ITEMS(reshaper->old_runs, ak_run)[i].records_before;
+        fits = reshape_run(&work, AK_ITEMS(reshaper->old_runs, ak_run)[i]);
+    }
+    if (!fits)
+        ak_batch_keep_extras(batch, 0, reached);
+    batch->records_schema = reading->reader_schema;
+    adapter->fault = NULL;
+}
+
+void ak_reshaper_clear(ak_reshaper *reshaper)
+{
+    ak_plans_clear(&reshaper->plans);
+    ak_buffer_clear(&reshaper->adapter.marks);
+    ak_buffer_clear(&reshaper->data);
+    ak_buffer_clear(&reshaper->old_runs);
+}

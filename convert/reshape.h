@@ -1,0 +1,20 @@
+/* The transform behind --reader-schema: it gives every run one schema. */
+#ifndef AK_CONVERT_RESHAPE_H
+#define AK_CONVERT_RESHAPE_H
+
+#include "schema/adapt.h"
+#include "schema/plans.h"
+#include "schema/reader.h"
+
+/* One batch's plans and working space. Zeroed, it is ready. */
+typedef struct ak_reshaper {
+    ak_plans plans;
+    ak_adapter adapter;
+    ak_buffer data;
+    ak_buffer old_runs;
+} ak_reshaper;
+
+void ak_reshape(ak_reshaper *reshaper, ak_batch *batch, const ak_reading *reading);
+void ak_reshaper_clear(ak_reshaper *reshaper);
+
+#endif
