@@ -192,31 +192,6 @@ void ak_http_append_segment(const ak_http *http, ak_buffer *path, const char *te
     http->curl->free(escaped);
 }
 
-static bool may_pass(CURLcode result, long code)
-{
-    static const CURLcode passing[] = {
-        CURLE_COULDNT_RESOLVE_PROXY,
-        CURLE_COULDNT_RESOLVE_HOST,
-        CURLE_COULDNT_CONNECT,
-        CURLE_OPERATION_TIMEDOUT,
-        CURLE_GOT_NOTHING,
-        CURLE_SEND_ERROR,
-        CURLE_RECV_ERROR,
-        CURLE_PARTIAL_FILE,
-        CURLE_HTTP2,
-        CURLE_HTTP2_STREAM,
-        CURLE_WEIRD_SERVER_REPLY,
-        CURLE_SSL_CONNECT_ERROR,
-        CURLE_UNSUPPORTED_PROTOCOL,
-        CURLE_BAD_CONTENT_ENCODING,
-    };
-    for (size_t i = 0; i < AK_COUNT(passing); i++) {
-        if (result == passing[i])
-            return true;
-    }
-    return !result && (code == 408 || code == 429 || code == 500 || (code >= 502 && code <= 504));
-}
-
 static CURLcode attempt(ak_http *self, uint64_t deadline, ak_http_reply *reply)
 {
     uint64_t now = ak_now_ms();
@@ -227,7 +202,7 @@ static CURLcode attempt(ak_http *self, uint64_t deadline, ak_http_reply *reply)
     CURLcode result = self->curl->easy_perform(self->handle);
     *reply = (ak_http_reply){.body = ak_buffer_view(&self->reply)};
     self->curl->easy_getinfo(self->handle, CURLINFO_RESPONSE_CODE, &reply->code);
-    reply->unreachable = may_pass(result, reply->code);
+    reply->unreachable = ak_libcurl_may_pass(result, reply->code);
     return result;
 }
 

@@ -1,4 +1,5 @@
 #include "base/input.h"
+#include <stdlib.h>
 
 enum {
     /* How long bytes from a slow pipe wait for company: well inside the promised 100 ms. */
@@ -9,7 +10,12 @@ enum {
 ak_status ak_input_open(ak_input *input, const char *path, const ak_stops *stops, ak_error *error)
 {
     *input = (ak_input){.name = ak_path_name(path)};
-    return ak_stream_open_file(path, stops, &input->stream, error);
+    if (!ak_path_is_url(path))
+        return ak_stream_open_file(path, stops, &input->stream, error);
+    if (!(input->label = strdup(ak_path_label(path).message)))
+        return ak_error_no_memory(error);
+    input->name = input->label;
+    return ak_stream_open_url(path, input->name, stops, &input->stream, error);
 }
 
 void ak_input_clear(ak_input *input)
@@ -17,6 +23,7 @@ void ak_input_clear(ak_input *input)
     if (input->stream)
         input->stream->free(input->stream);
     ak_buffer_clear(&input->unread);
+    free(input->label);
     *input = (ak_input){0};
 }
 
@@ -100,13 +107,25 @@ ak_status ak_input_peek(ak_input *input, size_t size, ak_view *next, ak_error *e
     return status;
 }
 
+bool ak_input_seek(ak_input *input, uint64_t offset, uint64_t horizon)
+{
+    ak_stream *stream = input->stream;
+    if (!stream->seek || stream->size == AK_UNKNOWN_SIZE || offset > stream->size ||
+        !stream->seek(stream, offset))
+        return false;
+    stream->ended = false;
+    stream->horizon = horizon;
+    input->unread_taken = input->unread.size;
+    input->offset = offset;
+    return true;
+}
+
 bool ak_input_skip(ak_input *input, uint64_t size)
 {
-    size_t kept = ak_min(waiting(input).size, size);
-    ak_stream *stream = input->stream;
-    if (kept < size && !(stream->skip && stream->skip(stream, size - kept)))
-        return false;
-    input->unread_taken += kept;
+    if (size > waiting(input).size)
+        return size >= input->stream->least_skip &&
+               ak_input_seek(input, input->offset + size, input->stream->horizon);
+    input->unread_taken += size;
     input->offset += size;
     return true;
 }

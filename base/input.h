@@ -7,6 +7,7 @@
 
 typedef struct ak_input {
     const char *name;
+    char *label; /* a URL's name */
     ak_stream *stream;
     ak_buffer unread;
     size_t unread_taken;
@@ -31,6 +32,8 @@ ak_status ak_input_unread(ak_input *input, ak_buffer *from, size_t keep, ak_erro
 ak_status ak_input_peek(ak_input *input, size_t size, ak_view *next, ak_error *error);
 /* Waits for no byte that it does not need, so a live stream's first short line is not held up. */
 ak_status ak_input_starts_with(ak_input *input, ak_view magic, bool *found, ak_error *error);
+/* Returns false, having done nothing, if it cannot. `horizon` is as in ak_stream. */
+bool ak_input_seek(ak_input *input, uint64_t offset, uint64_t horizon);
 /* Passes over `size` bytes without reading them. Returns false, having done nothing, if the
  * input cannot seek or is too short. */
 bool ak_input_skip(ak_input *input, uint64_t size);

@@ -44,3 +44,28 @@ CURL *ak_libcurl_new_handle(const ak_libcurl *curl)
     }
     return handle;
 }
+
+bool ak_libcurl_may_pass(CURLcode result, long code)
+{
+    static const CURLcode passing[] = {
+        CURLE_COULDNT_RESOLVE_PROXY,
+        CURLE_COULDNT_RESOLVE_HOST,
+        CURLE_COULDNT_CONNECT,
+        CURLE_OPERATION_TIMEDOUT,
+        CURLE_GOT_NOTHING,
+        CURLE_SEND_ERROR,
+        CURLE_RECV_ERROR,
+        CURLE_PARTIAL_FILE,
+        CURLE_HTTP2,
+        CURLE_HTTP2_STREAM,
+        CURLE_WEIRD_SERVER_REPLY,
+        CURLE_SSL_CONNECT_ERROR,
+        CURLE_UNSUPPORTED_PROTOCOL,
+        CURLE_BAD_CONTENT_ENCODING,
+    };
+    for (size_t i = 0; i < AK_COUNT(passing); i++) {
+        if (result == passing[i])
+            return true;
+    }
+    return !result && (code == 408 || code == 429 || code == 500 || (code >= 502 && code <= 504));
+}

@@ -10,7 +10,9 @@
 #define AK_CURL_FUNCTIONS(X) \
     X(global_init) X(free) X(slist_append) X(slist_free_all) \
     X(easy_init) X(easy_cleanup) X(easy_setopt) X(easy_getinfo) X(easy_perform) X(easy_strerror) \
-    X(easy_escape) X(url) X(url_cleanup) X(url_get) X(url_set)
+    X(easy_escape) X(url) X(url_cleanup) X(url_get) X(url_set) X(easy_header) \
+    X(multi_init) X(multi_cleanup) X(multi_add_handle) X(multi_remove_handle) X(multi_perform) \
+    X(multi_poll) X(multi_info_read)
 /* clang-format on */
 
 typedef struct ak_libcurl {
@@ -24,5 +26,8 @@ ak_status ak_libcurl_load(const ak_libcurl **curl, ak_error *error);
 /* A handle that speaks HTTP and HTTPS only, verifies certificates, follows a few redirects and
  * sends no credentials along them to another host. NULL if memory runs out. */
 CURL *ak_libcurl_new_handle(const ak_libcurl *curl);
+
+/* Whether a request that ended so is worth trying again. */
+bool ak_libcurl_may_pass(CURLcode result, long code);
 
 #endif

@@ -1,4 +1,5 @@
 /* Outputs: a temporary file that is renamed over its target, or a stream written directly. */
+#include "base/output.h"
 #include "base/buffer.h"
 #include "base/stop.h"
 #include "base/stream.h"
@@ -60,11 +61,12 @@ static int locate(const char *path, char name[NAME_MAX + 1])
     return directory;
 }
 
-static bool open_temporary(ak_output *output, const char *path)
+static bool open_temporary(ak_output *output, const char *path, bool follows_links)
 {
     uint64_t random;
     if ((output->exists && access(path, W_OK) != 0) ||
-        (output->directory = locate(path, output->target)) < 0 ||
+        (output->directory = follows_links ? locate(path, output->target)
+                                           : open_parent(AT_FDCWD, path, output->target)) < 0 ||
         getentropy(&random, sizeof random) != 0)
         return false;
     char name[sizeof output->temporary];
@@ -99,14 +101,14 @@ static bool open_path(ak_output *output, const char *path)
     if (!output->exists && errno != ENOENT)
         return false;
     if (!output->exists || (S_ISREG(output->existing.st_mode) && !names_descriptor(path)))
-        return open_temporary(output, path);
+        return open_temporary(output, path, true);
     output->descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
     return output->descriptor >= 0;
 }
 
-ak_status ak_output_open(const char *path, ak_output **output, ak_error *error)
+static ak_status open_output(const char *path, bool anew, ak_output **output, ak_error *error)
 {
-    bool standard = !path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+    bool standard = !anew && (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
     ak_output *made = calloc(1, sizeof *made);
     if (!made || !(made->name = strdup(standard ? "standard output" : path))) {
         free(made);
@@ -116,7 +118,8 @@ ak_status ak_output_open(const char *path, ak_output **output, ak_error *error)
     made->descriptor = standard ? STDOUT_FILENO : -1;
     if (standard)
         made->exists = fstat(STDOUT_FILENO, &made->existing) == 0;
-    if (standard ? !made->exists : !open_path(made, path)) {
+    if (standard ? !made->exists
+                 : !(anew ? open_temporary(made, path, false) : open_path(made, path))) {
         ak_error_from_errno(error, "write", made->name);
         ak_output_free(made);
         return AK_IO_FAILED;
@@ -125,6 +128,16 @@ ak_status ak_output_open(const char *path, ak_output **output, ak_error *error)
         ak_enlarge_pipe(made->descriptor);
     *output = made;
     return AK_OK;
+}
+
+ak_status ak_output_open(const char *path, ak_output **output, ak_error *error)
+{
+    return open_output(path, false, output, error);
+}
+
+ak_status ak_output_open_new(const char *path, ak_output **output, ak_error *error)
+{
+    return open_output(path, true, output, error);
 }
 
 /* Lets the disk work while the processors do, so that the final sync has little left. */
@@ -138,17 +151,24 @@ static void start_write_back(ak_output *output, size_t size)
     }
 }
 
-ak_status ak_output_write(ak_output *output, const void *bytes, size_t size, ak_error *error)
+bool ak_write_all(int descriptor, ak_view bytes)
 {
-    for (size_t done = 0; done < size;) {
-        ssize_t more = write(output->descriptor, (const uint8_t *)bytes + done, size - done);
+    for (size_t done = 0; done < bytes.size;) {
+        ssize_t more = write(descriptor, bytes.bytes + done, bytes.size - done);
         if (more >= 0)
             done += (size_t)more;
         else if (errno == EAGAIN)
-            poll(&(struct pollfd){output->descriptor, POLLOUT, 0}, 1, -1);
+            poll(&(struct pollfd){descriptor, POLLOUT, 0}, 1, -1);
         else if (errno != EINTR)
-            return ak_error_from_errno(error, "write", output->name);
+            return false;
     }
+    return true;
+}
+
+ak_status ak_output_write(ak_output *output, const void *bytes, size_t size, ak_error *error)
+{
+    if (!ak_write_all(output->descriptor, (ak_view){bytes, size}))
+        return ak_error_from_errno(error, "write", output->name);
     if (!ak_output_is_direct(output))
         start_write_back(output, size);
     return AK_OK;
@@ -170,25 +190,60 @@ void ak_output_obey(ak_output *output, const ak_stop *stop)
     output->stop = stop;
 }
 
-ak_status ak_output_commit(ak_output *output, ak_error *error)
+bool ak_sync_parent(const char *path)
 {
-    bool direct = ak_output_is_direct(output);
-    if (!direct && fsync(output->descriptor) != 0)
-        return ak_error_from_errno(error, "write", output->name);
+    char name[NAME_MAX + 1];
+    int directory = locate(path, name);
+    bool synced = directory >= 0 && sync_directory(directory);
+    if (directory >= 0)
+        close(directory);
+    return synced;
+}
+
+static bool sync_and_close(ak_output *output)
+{
+    if (!ak_output_is_direct(output) && fsync(output->descriptor) != 0)
+        return false;
     int descriptor = output->descriptor;
     output->descriptor = -1;
-    if (close(descriptor) != 0)
+    return close(descriptor) == 0;
+}
+
+static ak_status finish_publishing(ak_output *output, ak_error *error)
+{
+    output->temporary[0] = '\0';
+    return sync_directory(output->directory)
+               ? AK_OK
+               : ak_error_from_errno(error, "sync the directory of", output->name);
+}
+
+ak_status ak_output_commit(ak_output *output, ak_error *error)
+{
+    if (!sync_and_close(output))
         return ak_error_from_errno(error, "write", output->name);
-    if (direct)
+    if (ak_output_is_direct(output))
         return AK_OK;
     if (ak_stop_requested(output->stop))
         return ak_error_set(error, AK_STOPPED, "stopped");
     if (renameat(output->directory, output->temporary, output->directory, output->target) != 0)
         return ak_error_from_errno(error, "replace", output->name);
-    output->temporary[0] = '\0';
-    return sync_directory(output->directory)
-               ? AK_OK
-               : ak_error_from_errno(error, "sync the directory of", output->name);
+    return finish_publishing(output, error);
+}
+
+ak_status ak_output_commit_new(ak_output *output, uint64_t size,
+                               const char *(*next_name)(void *context), void *context,
+                               ak_error *error)
+{
+    if (ftruncate(output->descriptor, (off_t)size) != 0 || !sync_and_close(output))
+        return ak_error_from_errno(error, "write", output->name);
+    /* Unlike a rename, a link fails if the name is taken, on NFS too. */
+    while (linkat(output->directory, output->temporary, output->directory, next_name(context), 0) !=
+           0) {
+        if (errno != EEXIST)
+            return ak_error_from_errno(error, "publish a part of", output->name);
+    }
+    unlinkat(output->directory, output->temporary, 0);
+    return finish_publishing(output, error);
 }
 
 void ak_output_free(ak_output *output)

@@ -36,7 +36,7 @@ void ak_stop_free(ak_stop *stop)
 
 bool ak_stop_wait(const ak_stop *stop, uint64_t ms)
 {
-    poll(&(struct pollfd){stop ? stop->descriptor : -1, POLLIN, 0}, 1, (int)ms);
+    poll(&(struct pollfd){ak_stop_descriptor(stop), POLLIN, 0}, 1, (int)ms);
     return ak_stop_requested(stop);
 }
 

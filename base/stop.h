@@ -15,6 +15,12 @@ AK_INLINE bool ak_stop_requested(const ak_stop *stop)
     return stop && atomic_load(&stop->requested);
 }
 
+/* -1, which poll ignores, for NULL. */
+AK_INLINE int ak_stop_descriptor(const ak_stop *stop)
+{
+    return stop ? stop->descriptor : -1;
+}
+
 /* Sleeps, and returns true at once if the stop, which may be NULL, is requested. */
 bool ak_stop_wait(const ak_stop *stop, uint64_t ms);
 

@@ -78,7 +78,8 @@ ak_status ak_stream_add_gunzip(ak_stream **stream, ak_view start, ak_error *erro
     gzip_stream *gzip = calloc(1, sizeof *gzip);
     if (!gzip)
         return ak_error_no_memory(error);
-    gzip->stream = (ak_stream){read_gzip, NULL, free_gzip, false, (*stream)->may_stall};
+    gzip->stream = (ak_stream){read_gzip, NULL, free_gzip, .may_stall = (*stream)->may_stall,
+                               .size = AK_UNKNOWN_SIZE};
     ak_buffer_append(&gzip->packed, start.bytes, start.size);
     if (gzip->packed.failed || !ak_buffer_reserve(&gzip->packed, PACKED_BYTES) ||
         inflateInit2(&gzip->zlib, MAX_WBITS + GZIP_ONLY) != Z_OK) {
@@ -87,6 +88,7 @@ ak_status ak_stream_add_gunzip(ak_stream **stream, ak_view start, ak_error *erro
     }
     gzip->zlib.next_in = gzip->packed.bytes;
     gzip->zlib.avail_in = (uInt)start.size;
+    (*stream)->horizon = AK_UNKNOWN_SIZE;
     gzip->inner = *stream;
     *stream = &gzip->stream;
     return AK_OK;

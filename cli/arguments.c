@@ -60,6 +60,18 @@ static ak_status set_choice(const cli_option *option, const char *text, int *val
                         text);
 }
 
+static ak_status set_split(const char *text, ak_split *split, ak_error *error)
+{
+    char *end;
+    split->part = strtoull(text, &end, 10);
+    split->parts = *end == '/' ? strtoull(end + 1, &end, 10) : 0;
+    if (strspn(text, "0123456789/") == strlen(text) && !*end && split->part >= 1 &&
+        split->part <= split->parts && split->parts <= INT64_MAX)
+        return AK_OK;
+    return ak_error_set(error, AK_BAD_USAGE, "--split takes K/N with K from 1 to N, not \"%s\"",
+                        text);
+}
+
 static ak_status add_to_list(cli_list *list, const char *text, int argc, ak_error *error)
 {
     if (!list->items && !(list->items = (const char **)calloc((size_t)argc, sizeof *list->items)))
@@ -82,6 +94,8 @@ static ak_status apply(cli_session *session, const cli_option *option, const cha
         return add_to_list(setting, text, argc, &session->error);
     case CLI_FRAMING:
         return ak_framing_parse(text, setting, &session->error);
+    case CLI_SPLIT:
+        return set_split(text, setting, &session->error);
     case CLI_CHOICE:
         return set_choice(option, text, setting, &session->error);
     default:

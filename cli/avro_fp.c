@@ -34,7 +34,9 @@ static ak_status print_digest(const naming *input, uint64_t fingerprint, const a
         (void)sprintf(text + 2 * i, "%02x", digest.bytes[i]);
     if (session->settings.decimal)
         (void)sprintf(text, "%" PRId64, (int64_t)fingerprint);
-    return cli_print(session, "%s  %s\n", text, cli_printable(input->name).message);
+    return cli_print(
+        session, "%s  %s\n", text,
+        (strcmp(input->name, "-") == 0 ? cli_printable("-") : ak_path_label(input->name)).message);
 }
 
 static ak_status visit(void *context, uint64_t fingerprint, const ak_schema *schema,

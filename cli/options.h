@@ -12,6 +12,7 @@ typedef enum cli_tool_id {
     CLI_PROTO2AVRO = 1 << 3,
     CLI_AVRO2PROTO = 1 << 4,
     CLI_SCHEMA = 1 << 5,
+    CLI_CHECK = 1 << 6,
 } cli_tool_id;
 
 typedef struct cli_list {
@@ -57,6 +58,8 @@ typedef struct cli_settings {
     uint64_t limit; /* UINT64_MAX without -n */
     uint64_t threads;
     uint64_t block_size;
+    ak_roll roll;
+    ak_split split;
     ak_limits limits;
     bool pretty;
     bool count;
@@ -67,6 +70,10 @@ typedef struct cli_settings {
     bool replace_invalid;
     bool allow_empty;
     bool force;
+    bool append;
+    bool reproducible;
+    bool repair;
+    bool json;
     bool skip_tombstones;
     bool registers;
     bool canonical;
@@ -88,7 +95,8 @@ typedef enum cli_kind {
     CLI_NUMBER,
     CLI_SIZE,
     CLI_CHOICE,
-    CLI_FRAMING
+    CLI_FRAMING,
+    CLI_SPLIT
 } cli_kind;
 
 typedef struct cli_option {

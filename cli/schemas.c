@@ -132,8 +132,9 @@ ak_status cli_find_schemas(cli_session *session, ak_strictness strictness)
                          &session->error))
         return session->error.status;
     return ak_resolver_offer(session->resolver, session->schema,
-                             ak_schema_is_inline(settings->schema) ? "the schema from -s"
-                                                                   : settings->schema,
+                             ak_schema_is_inline(settings->schema)
+                                 ? "the schema from -s"
+                                 : ak_path_label(settings->schema).message,
                              &session->error);
 }
 

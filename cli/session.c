@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static cli_list inputs_or_standard(cli_list inputs)
@@ -12,14 +13,37 @@ static cli_list inputs_or_standard(cli_list inputs)
     return inputs.count ? inputs : (cli_list){standard, 1};
 }
 
-static const char *input_under(const cli_settings *settings, const ak_output *output)
+static bool is_over_input(const cli_settings *settings, const ak_output *output)
 {
     cli_list inputs = inputs_or_standard(settings->inputs);
     for (size_t i = 0; i < inputs.count; i++) {
         if (ak_output_lands_on(output, inputs.items[i]))
-            return inputs.items[i];
+            return true;
     }
-    return NULL;
+    return false;
+}
+
+/* Whether the sink opens its own files, and keeps what it has written even if the run fails. */
+static bool writes_in_place(const cli_settings *settings)
+{
+    return (settings->append || ak_rolls(&settings->roll)) && !settings->print_schema;
+}
+
+/* A file that grows as it is read would never end. */
+static bool appends_to_input(const cli_settings *settings)
+{
+    struct stat target;
+    struct stat input;
+    cli_list inputs = inputs_or_standard(settings->inputs);
+    for (size_t i = 0; settings->append && settings->output && i < inputs.count &&
+                       stat(settings->output, &target) == 0;
+         i++) {
+        if ((strcmp(inputs.items[i], "-") == 0 ? fstat(STDIN_FILENO, &input)
+                                               : stat(inputs.items[i], &input)) == 0 &&
+            input.st_dev == target.st_dev && input.st_ino == target.st_ino)
+            return true;
+    }
+    return false;
 }
 
 static bool is_standard(const char *path)
@@ -32,9 +56,11 @@ static ak_status open_rejects(cli_session *session)
     const cli_settings *settings = &session->settings;
     if (ak_output_open(settings->rejects, &session->rejects, &session->error))
         return session->error.status;
-    if ((is_standard(settings->rejects) ? is_standard(settings->output)
-                                        : ak_output_lands_on(session->output, settings->rejects)) ||
-        input_under(settings, session->rejects) ||
+    if ((is_standard(settings->rejects)
+             ? is_standard(settings->output)
+             : !is_standard(settings->output) &&
+                   ak_output_lands_on(session->rejects, settings->output)) ||
+        is_over_input(settings, session->rejects) ||
         (settings->schema && ak_output_lands_on(session->rejects, settings->schema)))
         return cli_refuse(session, "--rejects needs a file of its own, not the output or an input");
     return AK_OK;
@@ -56,7 +82,7 @@ static ak_status protect_inputs(cli_session *session)
 {
     const cli_settings *settings = &session->settings;
     bool direct = ak_output_is_direct(session->output);
-    if (!input_under(settings, session->output) &&
+    if (!is_over_input(settings, session->output) &&
         !(settings->schema && ak_output_lands_on(session->output, settings->schema)))
         return AK_OK;
     if (!direct && session->tool->id == CLI_PACK &&
@@ -72,12 +98,18 @@ ak_status cli_open_output(cli_session *session)
     /* Text on standard output leaves nothing to clean up, so a signal may end it at once. */
     bool needs_clean_up = settings->output || settings->rejects || settings->add ||
                           session->tool->id & (CLI_PACK | CLI_PROTO2AVRO);
-    if ((needs_clean_up && cli_catch_signals(session)) ||
-        ak_output_open(settings->output, &session->output, &session->error) ||
-        protect_inputs(session) || (settings->rejects && open_rejects(session)))
+    if (needs_clean_up && cli_catch_signals(session))
         return session->error.status;
-    ak_output_obey(session->output, session->stop);
-    if (!ak_output_is_direct(session->output) &&
+    if (appends_to_input(settings))
+        return cli_refuse(session, "a file cannot be appended to itself");
+    if ((!writes_in_place(settings) &&
+         (ak_output_open(settings->output, &session->output, &session->error) ||
+          protect_inputs(session))) ||
+        (settings->rejects && open_rejects(session)))
+        return session->error.status;
+    if (session->output)
+        ak_output_obey(session->output, session->stop);
+    if (!(session->output && ak_output_is_direct(session->output)) &&
         !(session->rejects && ak_output_is_direct(session->rejects)))
         cli_allow_slow_ending();
     return AK_OK;
@@ -114,6 +146,7 @@ ak_status cli_open_source(cli_session *session, cli_list inputs, ak_format fallb
         .schema = session->schema,
         .resolver = session->resolver,
         .skip_tombstones = settings->skip_tombstones,
+        .split = settings->split,
         .style = cli_text_style(settings),
         .unknown = (ak_unknown)settings->unknown,
         .limits = settings->limits,
@@ -122,11 +155,6 @@ ak_status cli_open_source(cli_session *session, cli_list inputs, ak_format fallb
     ak_source_free(session->source);
     session->source = NULL;
     return ak_source_new(inputs.items, inputs.count, &options, &session->source, &session->error);
-}
-
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
 }
 
 ak_status cli_move_records(cli_session *session)
@@ -139,6 +167,7 @@ ak_status cli_move_records(cli_session *session)
         .has_limit = settings->limit != UINT64_MAX,
         .limit = settings->limit,
         .rejects = session->rejects,
+        .inspector = session->inspector,
         .listener = cli_listener(session),
     };
     ak_report *report = &session->report;
@@ -146,23 +175,23 @@ ak_status cli_move_records(cli_session *session)
         ak_pipeline_run(session->source, session->sink, &options, report, &session->error);
     if (report->dropped_fields)
         cli_say(session, "dropped %" PRIu64 " unknown field%s", report->dropped_fields,
-                plural(report->dropped_fields));
+                cli_plural(report->dropped_fields));
     if (report->replaced_sequences)
         cli_say(session, "replaced %" PRIu64 " invalid UTF-8 sequence%s with U+FFFD",
-                report->replaced_sequences, plural(report->replaced_sequences));
+                report->replaced_sequences, cli_plural(report->replaced_sequences));
     if (report->skipped_tombstones)
         cli_say(session, "skipped %" PRIu64 " tombstone%s", report->skipped_tombstones,
-                plural(report->skipped_tombstones));
+                cli_plural(report->skipped_tombstones));
     if (report->truncated_timestamps)
         cli_say(session, "truncated %" PRIu64 " timestamp%s", report->truncated_timestamps,
-                plural(report->truncated_timestamps));
+                cli_plural(report->truncated_timestamps));
     /* The records around these rejects are out and cannot be taken back. */
     ak_error later;
-    if (status && report->rejected && ak_output_is_direct(session->output) &&
+    if (status && report->rejected && (!session->output || ak_output_is_direct(session->output)) &&
         ak_output_commit(session->rejects, &later))
         cli_say(session, "%s", later.message);
-    if (!status && report->input_bytes == 0 && ak_output_replaces_file(session->output) &&
-        !settings->allow_empty)
+    if (!status && report->input_bytes == 0 && session->output &&
+        ak_output_replaces_file(session->output) && !settings->allow_empty)
         return ak_error_set(
             &session->error, AK_BAD_DATA,
             "the input is empty, so %s is left as it was; --allow-empty replaces it",
@@ -174,13 +203,13 @@ ak_status cli_commit(cli_session *session)
 {
     /* The rejects come first: the output is not whole without them. */
     if ((session->rejects && ak_output_commit(session->rejects, &session->error)) ||
-        ak_output_commit(session->output, &session->error))
+        (session->output && ak_output_commit(session->output, &session->error)))
         return session->error.status;
     uint64_t rejected = session->report.rejected;
     if (rejected == 0)
         return AK_OK;
     return ak_error_set(&session->error, AK_BAD_DATA,
                         "rejected %" PRIu64 " record%s, saved in %s; wrote the other %" PRIu64,
-                        rejected, plural(rejected), session->settings.rejects,
+                        rejected, cli_plural(rejected), session->settings.rejects,
                         session->report.records);
 }

@@ -32,21 +32,27 @@ static ak_status open_container(cli_session *session)
     ak_meta *meta = calloc(settings->meta.count + 1, sizeof *meta);
     if (!meta)
         return ak_error_set(&session->error, AK_NO_MEMORY, "out of memory");
-    ak_container_options options = {output_schema(session), settings->codec, settings->block_size,
-                                    meta, settings->meta.count};
+    ak_container_options options = {
+        output_schema(session), settings->codec,        settings->block_size, meta,
+        settings->meta.count,   settings->reproducible, settings->output,     settings->roll,
+        settings->append,       session->stop,          settings->limits};
     ak_status status = split_meta(session, meta);
     if (!status)
         status = ak_sink_new_container(session->output, &options, &session->sink, &session->error);
     free(meta);
+    /* Text that is appended takes the file's schema. */
+    if (!status && !session->schema && !session->reader_schema && session->tool->id == CLI_PACK)
+        session->schema = ak_schema_share(ak_sink_schema(session->sink));
     return status;
 }
 
 static ak_status open_messages(cli_session *session)
 {
     const cli_settings *settings = &session->settings;
-    if (settings->codec || settings->block_size || settings->meta.count)
-        return cli_refuse(session,
-                          "--codec, --block-size and --meta are for containers, not messages");
+    if (settings->codec || settings->block_size || settings->meta.count || !session->output)
+        return cli_refuse(
+            session,
+            "--codec, --block-size, --meta, --append and rolling are for containers, not messages");
     ak_message_options options = {.envelope = (ak_format)settings->to,
                                   .framing = settings->out_framing,
                                   .schema = settings->schema ? output_schema(session) : NULL};
@@ -75,7 +81,7 @@ static ak_status register_schema(cli_session *session)
 ak_status cli_refuse_terminal(cli_session *session)
 {
     const cli_settings *settings = &session->settings;
-    if (!ak_output_is_terminal(session->output) || settings->force ||
+    if (!session->output || !ak_output_is_terminal(session->output) || settings->force ||
         ak_framing_is_text(&settings->out_framing))
         return AK_OK;
     return cli_refuse(session,

@@ -29,18 +29,44 @@ ak_status cli_refuse(cli_session *session, const char *format, ...)
     return ak_error_set(&session->error, AK_BAD_USAGE, "%s", text);
 }
 
-ak_status cli_print(cli_session *session, const char *format, ...)
+static ak_status __attribute__((format(printf, 3, 0)))
+print_to(cli_session *session, ak_output *output, const char *format, va_list arguments)
 {
     char *text;
-    va_list arguments;
-    va_start(arguments, format);
     int size = vasprintf(&text, format, arguments);
-    va_end(arguments);
     if (size < 0)
         return ak_error_set(&session->error, AK_NO_MEMORY, "out of memory");
-    ak_status status = ak_output_write(session->output, text, (size_t)size, &session->error);
+    ak_status status = ak_output_write(output, text, (size_t)size, &session->error);
     free(text);
     return status;
+}
+
+ak_status cli_print(cli_session *session, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    ak_status status = print_to(session, session->output, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+ak_status cli_report(cli_session *session, const char *format, ...)
+{
+    if (session->settings.repair && !session->reports &&
+        ak_output_open(ak_output_is_direct(session->output) ? "/dev/stderr" : NULL,
+                       &session->reports, &session->error))
+        return session->error.status;
+    va_list arguments;
+    va_start(arguments, format);
+    ak_status status =
+        print_to(session, session->reports ? session->reports : session->output, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+const char *cli_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
 }
 
 ak_error cli_printable(const char *text)
@@ -101,6 +127,7 @@ int cli_main(const cli_tool *tool, int argc, char **argv)
     ak_sink_free(session.sink);
     ak_source_free(session.source);
     ak_output_free(session.rejects);
+    ak_output_free(session.reports);
     ak_output_free(session.output);
     ak_schema_free(session.schema);
     ak_schema_free(session.reader_schema);

@@ -18,10 +18,12 @@ typedef struct cli_session {
     char *store_list;
     char *cache_directory;
     ak_stop *stop;
-    ak_output *output;
+    ak_output *output; /* NULL where the sink opens its own files */
     ak_output *rejects;
+    ak_output *reports;
     ak_source *source;
     ak_sink *sink;
+    const ak_inspector *inspector;
     ak_report report;
     size_t breaks; /* of compatibility */
     ak_error error;
@@ -46,6 +48,11 @@ ak_status cli_refuse(cli_session *session, const char *format, ...)
 /* Writes to the session's output. */
 ak_status cli_print(cli_session *session, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+/* The same, unless the output is for records: then to standard output, or error if that is taken.
+ */
+ak_status cli_report(cli_session *session, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+const char *cli_plural(uint64_t count);
 /* Text with its control characters escaped, in `message`. */
 ak_error cli_printable(const char *text);
 ak_listener cli_listener(cli_session *session);

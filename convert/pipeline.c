@@ -10,6 +10,7 @@
 #include "convert/rejects.h"
 #include "convert/reshape.h"
 #include "convert/source.h"
+#include "convert/survey.h"
 #include "convert/window.h"
 #include "schema/writer.h"
 #include <stdlib.h>
@@ -25,7 +26,10 @@ enum {
 typedef struct job {
     ak_batch batch;
     ak_reshaper reshaper;
-    bool flush_when_done;
+    /* These hold for its last part. */
+    bool flushes;
+    bool ends_input;
+    bool ends_run;
     bool more; /* parts after this one */
 } job;
 
@@ -38,6 +42,7 @@ typedef struct pipeline {
     uint64_t flush_due;
     ak_window window;
     ak_rejects rejects;
+    ak_survey survey;
     ak_progress progress;
     ak_report *report;
     ak_status status;
@@ -55,10 +60,13 @@ static ak_verdict cut(void *context, void *argument)
 {
     pipeline *self = context;
     job *work = argument;
-    bool last = ak_source_cut(self->source, &work->batch, self->flush_due);
+    uint64_t tick = self->sink->tick_ms ? ak_now_ms() + self->sink->tick_ms : AK_NO_DEADLINE;
+    bool last = ak_source_cut(self->source, &work->batch, ak_min(self->flush_due, tick));
     uint64_t now = ak_now_ms();
     bool due = now >= self->flush_due && ak_source_may_stall(self->source);
-    work->flush_when_done = last || due;
+    work->flushes = last || due;
+    work->ends_input = work->batch.ends_input;
+    work->ends_run = last;
     if (due)
         self->flush_due = AK_NO_DEADLINE;
     else if (work->batch.raw.size && self->flush_due == AK_NO_DEADLINE)
@@ -78,12 +86,18 @@ static ak_verdict decode(void *context, void *argument)
         ak_reshape(&work->reshaper, batch, reading);
         ak_batch_check_memory(batch);
     }
+    ak_fault *cut_fault = &batch->cut_fault;
+    if (!more && reading->inspects && ak_status_is_damage(cut_fault->error.status))
+        ak_batch_add_damage(batch, cut_fault, cut_fault->unit ? cut_fault->offset : 0,
+                            cut_fault->unit ? batch->input_offset : 0, 0);
     if (!more && !batch->fault.error.status && batch->cut_fault.error.status) {
         batch->fault = batch->cut_fault;
         batch->fault.record += batch->fault.record ? batch->progress.records : 0;
     }
     work->more = more && !batch->fault.error.status;
-    batch->flush = work->flush_when_done && !work->more;
+    batch->flush = work->flushes && !work->more;
+    batch->ends_input = work->ends_input && !work->more;
+    batch->ends_run = work->ends_run && !work->more;
     return work->more ? AK_COME_AGAIN : batch->fault.error.status ? AK_NO_MORE_JOBS : AK_GO_ON;
 }
 
@@ -92,7 +106,7 @@ static ak_verdict regroup(void *context, void *argument)
     pipeline *self = context;
     ak_batch *batch = &((job *)argument)->batch;
     bool full = ak_window_apply(&self->window, batch, &self->source->reading);
-    batch->flush |= full;
+    batch->ends_run |= full;
     if (self->sink->regroup)
         self->sink->regroup(self->sink, batch);
     return full || batch->fault.error.status ? halt(self) : AK_GO_ON;
@@ -136,6 +150,8 @@ static ak_verdict write_out(void *context, void *argument)
         self->status = self->sink->write(self->sink, batch, self->error);
     if (!self->status)
         self->status = ak_rejects_save(&self->rejects, batch, &self->progress, self->error);
+    if (!self->status && self->survey.inspector)
+        self->status = ak_survey_add(&self->survey, batch, self->error);
     add_to_report(self, batch);
     if (!self->status && batch->fault.error.status)
         self->status =
@@ -171,6 +187,22 @@ static ak_status run_stages(pipeline *self)
     return status ? status : self->status;
 }
 
+/* Tells each end what it must know of the other. */
+static void introduce(ak_source *source, ak_sink *sink, const ak_pipeline_options *options)
+{
+    ak_reading *reading = &source->reading;
+    reading->need = sink->need;
+    reading->checks = sink->checks;
+    reading->takes_opaque = sink->takes_opaque;
+    reading->reader_schema = options->reader_schema;
+    reading->keeps_rejects = options->rejects != NULL;
+    reading->inspects = options->inspector != NULL;
+    reading->keeps_blocks = sink->takes_blocks && !options->reader_schema && !options->rejects &&
+                            !options->skip && !options->has_limit;
+    sink->limits = &reading->options.limits;
+    sink->input_is_stream = ak_source_has_stream(source);
+}
+
 ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_options *options,
                           ak_report *report, ak_error *error)
 {
@@ -181,6 +213,7 @@ ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_op
         .flush_due = AK_NO_DEADLINE,
         .window = {options->skip, options->has_limit ? options->limit : UINT64_MAX},
         .rejects = {.options = options},
+        .survey.inspector = options->inspector,
         .report = report,
         .error = error,
     };
@@ -189,12 +222,9 @@ ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_op
     if (sink->need != AK_NEED_SKETCH && source->reading.options.fallback == AK_FORMAT_JSON &&
         ak_source_infer(source, options, &inferred, error))
         return error->status;
-    source->reading.reader_schema = options->reader_schema;
-    source->reading.need = sink->need;
-    source->reading.checks = sink->checks;
-    source->reading.takes_opaque = sink->takes_opaque;
-    source->reading.keeps_rejects = options->rejects != NULL;
-    sink->limits = &source->reading.options.limits;
+    if (sink->inherit && ak_source_read_headers_ahead(source, sink, error))
+        return error->status;
+    introduce(source, sink, options);
 
     ak_status status = ak_stop_new(&self.stop, error);
     source->stops.from_pipeline = self.stop;
@@ -208,10 +238,14 @@ ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_op
     ak_stop_free(self.stop);
     ak_buffer_clear(&self.rejects.header);
     ak_buffer_clear(&self.rejects.bytes);
+    ak_survey_clear(&self.survey);
     report->input_bytes = source->bytes_read;
 
-    /* The first failure is the one to tell. */
+    /* The first failure is the one to return, but a second may mean that records were not kept. */
     ak_error later;
     ak_status finished = sink->finish ? sink->finish(sink, status, status ? &later : error) : AK_OK;
+    if (status && finished && finished != AK_PIPE_CLOSED &&
+        strcmp(later.message, error->message) != 0)
+        ak_notify(&options->listener, later.message);
     return status ? status : finished;
 }

@@ -5,8 +5,12 @@
 #include "convert/json/reader.h"
 #include "convert/messages/reader.h"
 #include "convert/schema_reader.h"
+#include "ocf/header.h"
 #include "ocf/reader.h"
+#include "schema/writer.h"
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 ak_status ak_source_new(const char *const *paths, size_t path_count,
                         const ak_source_options *options, ak_source **source, ak_error *error)
@@ -44,11 +48,15 @@ void ak_source_free(ak_source *source)
     ak_resolver_free(source->own_resolver);
     ak_source_close_spools(source);
     ak_schema_free(source->inferred);
+    ak_arena_clear(&source->labels);
     free(source);
 }
 
 static ak_status new_reader(ak_source *self, ak_format format, ak_reader **reader, ak_error *error)
 {
+    if (self->reading.options.split.parts && format != AK_FORMAT_OCF)
+        return ak_error_set(error, AK_BAD_USAGE, "only containers can be split, and %s is not one",
+                            self->input.name);
     if (ak_format_is_messages(format))
         return ak_message_reader_new(&self->reading, format, reader, error);
     if (format == AK_FORMAT_OCF)
@@ -77,11 +85,18 @@ static ak_status open_next(ak_source *self, ak_error *error)
 {
     size_t index = self->next_path++;
     const char *path = self->paths[index];
-    if (ak_input_open(&self->input,
-                      self->spools && self->spools[index].path[0] ? self->spools[index].path : path,
-                      &self->stops, error))
-        return error->status;
-    self->input.name = ak_path_name(path);
+    const char *name = ak_path_is_url(path)
+                           ? ak_arena_printf(&self->labels, "%s", ak_path_label(path).message)
+                           : ak_path_name(path);
+    ak_status status = ak_input_open(
+        &self->input, self->spools && self->spools[index].path[0] ? self->spools[index].path : path,
+        &self->stops, error);
+    self->input.name = name ? name : ak_path_name(path);
+    if (status)
+        return status;
+    /* A split wants the header, and then some other part. */
+    if (self->reading.options.split.parts)
+        self->input.stream->horizon = 0;
     self->state = AK_INPUT_OPENED;
     return AK_OK;
 }
@@ -134,19 +149,65 @@ bool ak_source_cut(ak_source *source, ak_batch *batch, uint64_t deadline)
     ak_status status = start_input(source, deadline, error);
     batch->input_name = source->input.name;
     batch->starts_input = source->state != AK_INPUT_CUT;
-    if (status || source->state == AK_INPUT_OPENED)
-        return status != AK_OK;
-
-    source->state = AK_INPUT_CUT;
-    batch->bytes_before = source->bytes_read;
-    uint64_t offset = source->input.offset;
-    bool used_up = source->reader->cut(source->reader, &source->input, batch, deadline);
-    source->bytes_read += source->input.offset - (batch->starts_input ? 0 : offset);
-    if (used_up) {
+    batch->ends_input = status;
+    if (!status && source->state != AK_INPUT_OPENED) {
+        source->state = AK_INPUT_CUT;
+        batch->bytes_before = source->bytes_read;
+        uint64_t offset = batch->starts_input ? 0 : source->input.offset;
+        batch->ends_input = source->reader->cut(source->reader, &source->input, batch, deadline);
+        source->bytes_read += source->input.offset - offset;
+    }
+    batch->input_offset = source->input.offset;
+    if (batch->ends_input) {
         ak_input_clear(&source->input);
         source->state = AK_INPUT_CLOSED;
     }
-    return error->status || (used_up && source->next_path == source->path_count);
+    bool fatal = error->status && !(source->reading.inspects && ak_status_is_damage(error->status));
+    return fatal || (batch->ends_input && source->next_path == source->path_count);
+}
+
+static bool is_plain_file(const char *path)
+{
+    struct stat facts;
+    return strcmp(path, "-") != 0 && stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+}
+
+bool ak_source_has_stream(const ak_source *source)
+{
+    for (size_t i = 0; i < source->path_count; i++) {
+        const char *path = source->paths[i];
+        struct stat facts;
+        if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &facts) : stat(path, &facts)) == 0 &&
+            !S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode))
+            return true;
+    }
+    return false;
+}
+
+/* What is wrong with an input is told when its turn comes. */
+ak_status ak_source_read_headers_ahead(ak_source *source, ak_sink *sink, ak_error *error)
+{
+    ak_header *last = NULL;
+    ak_status status = AK_OK;
+    for (size_t i = 0; !status && source->path_count > 1 && i < source->path_count; i++) {
+        ak_input input = {0};
+        ak_header *header;
+        bool container = false;
+        if (is_plain_file(source->paths[i]) &&
+            !ak_input_open(&input, source->paths[i], &source->stops, error) &&
+            !ak_input_unwrap_gzip(&input, error) &&
+            !ak_input_starts_with(&input, ak_view_of(AK_OCF_MAGIC), &container, error) &&
+            container &&
+            !ak_header_read(&input, &source->reading.options.limits, last, &header, error)) {
+            ak_preamble preamble = ak_header_preamble(header);
+            status = sink->inherit(sink, &preamble, error);
+            ak_header_free(last);
+            last = header;
+        }
+        ak_input_clear(&input);
+    }
+    ak_header_free(last);
+    return status;
 }
 
 bool ak_source_may_stall(const ak_source *source)

@@ -18,6 +18,7 @@ struct ak_source {
     size_t next_path;
     ak_spool *spools; /* NULL, or one for each path */
     ak_schema *inferred;
+    ak_arena labels; /* of URLs, which batches name after their input is closed */
     uint64_t bytes_read;
 
     ak_input input;
@@ -31,6 +32,18 @@ bool ak_source_cut(ak_source *source, ak_batch *batch, uint64_t deadline);
 
 /* Whether the next cut could wait for a writer. */
 bool ak_source_may_stall(const ak_source *source);
+
+/* Whether some input cannot be read a second time. */
+bool ak_source_has_stream(const ak_source *source);
+/* Shows the sink the header of each container that is a plain file, where there are several inputs.
+ */
+ak_status ak_source_read_headers_ahead(ak_source *source, ak_sink *sink, ak_error *error);
+
+/* Whether an inspection goes on after this, with the next block or the next input. */
+AK_INLINE bool ak_status_is_damage(ak_status status)
+{
+    return ak_status_blames_data(status) || status == AK_IO_FAILED;
+}
 
 /* Opens the first input and tells its format, with no reader yet. */
 ak_status ak_source_first_format(ak_source *source, ak_format *format, ak_error *error);

@@ -4,17 +4,17 @@
 #include "schema/type.h"
 #include <inttypes.h>
 
-ak_status ak_block_check_count(const ak_block *block, size_t size, const ak_header *header,
+ak_status ak_block_check_count(uint64_t count, size_t size, const ak_schema *schema,
                                const ak_limits *limits, ak_error *error)
 {
-    uint64_t least = header->schema->root->least_bytes;
+    uint64_t least = schema->root->least_bytes;
     if (least == 0)
-        return block->count > limits->empty_items ? ak_refuse_empty_items(error, limits) : AK_OK;
-    if (block->count <= size / least && (block->count || size == 0))
+        return count > limits->empty_items ? ak_refuse_empty_items(error, limits) : AK_OK;
+    if (count <= size / least && (count || size == 0))
         return AK_OK;
     return ak_error_set(error, AK_BAD_DATA,
-                        "the block is damaged: %" PRIu64 " records cannot take %zu bytes",
-                        block->count, size);
+                        "the block is damaged: %" PRIu64 " records cannot take %zu bytes", count,
+                        size);
 }
 
 ak_status ak_block_read_head(const ak_buffer *raw, size_t at, const ak_header *header,
@@ -34,6 +34,7 @@ ak_status ak_block_read_head(const ak_buffer *raw, size_t at, const ak_header *h
     block->count = (uint64_t)numbers[0];
     block->size = (size_t)numbers[1];
     block->start = (size_t)(in - raw->bytes);
+    block->head_size = block->start - at;
 
     bool plain = header->codec == &ak_codec_null;
     /* Data that will not compress grows a little: snappy's by a sixth at worst. */
@@ -45,7 +46,8 @@ ak_status ak_block_read_head(const ak_buffer *raw, size_t at, const ak_header *h
         return AK_OK;
     if (!plain && block->count > limits->block_bytes && header->schema->root->least_bytes)
         return ak_refuse_size(error, limits, "the size of the records that the block claims");
-    return ak_block_check_count(block, plain ? block->size : SIZE_MAX, header, limits, error);
+    return ak_block_check_count(block->count, plain ? block->size : SIZE_MAX, header->schema,
+                                limits, error);
 }
 
 ak_status ak_block_check_marker(const ak_block *block, const uint8_t *marker,
@@ -80,10 +82,19 @@ ak_status ak_block_write(ak_buffer *out, const ak_block_format *format, ak_codec
     return AK_OK;
 }
 
-void ak_block_write_failure(ak_buffer *out, const ak_block_format *format)
+ak_status ak_block_copy(ak_buffer *out, const ak_block_format *format, ak_view packed,
+                        uint64_t count, ak_error *error)
 {
-    ak_buffer_append_long(out, 1);
-    ak_buffer_append_long(out, 0);
+    ak_buffer_append_long(out, (int64_t)count);
+    ak_buffer_append_sized(out, packed);
+    ak_buffer_append(out, format->sync, AK_SYNC_BYTES);
+    return ak_buffer_status(out, error);
+}
+
+void ak_block_put_failure(uint8_t block[AK_FAILURE_BLOCK_BYTES], const ak_block_format *format)
+{
+    block[0] = (uint8_t)ak_zigzag(1);
+    block[1] = 0;
     for (size_t i = 0; i < AK_SYNC_BYTES; i++)
-        ak_buffer_append_byte(out, (uint8_t)~format->sync[i]);
+        block[2 + i] = (uint8_t)~format->sync[i];
 }

@@ -5,13 +5,18 @@
 #include "base/varint.h"
 #include "ocf/header.h"
 
-enum { AK_BLOCK_HEAD_MAX_BYTES = 2 * AK_VARINT_MAX_BYTES };
+enum {
+    AK_BLOCK_HEAD_MAX_BYTES = 2 * AK_VARINT_MAX_BYTES,
+    AK_FAILURE_BLOCK_BYTES = 2 + AK_SYNC_BYTES
+};
 
 typedef struct ak_block {
     uint64_t offset; /* of its head, in the input */
     uint64_t count;
+    size_t head_size;
     size_t start; /* of the compressed bytes, in the buffer that it was read into */
     size_t size;
+    bool bad_marker; /* it is being salvaged all the same */
 } ak_block;
 
 /* Reads the count and size at `at` in `raw`, and checks that they are plausible. Leaves
@@ -20,8 +25,8 @@ ak_status ak_block_read_head(const ak_buffer *raw, size_t at, const ak_header *h
                              const ak_limits *limits, ak_block *block, ak_error *error);
 ak_status ak_block_check_marker(const ak_block *block, const uint8_t *marker,
                                 const ak_header *header, ak_error *error);
-/* Checks that `size` decompressed bytes could hold the block's records. */
-ak_status ak_block_check_count(const ak_block *block, size_t size, const ak_header *header,
+/* Checks that `size` decompressed bytes could hold that many records. */
+ak_status ak_block_check_count(uint64_t count, size_t size, const ak_schema *schema,
                                const ak_limits *limits, ak_error *error);
 
 typedef struct ak_block_format {
@@ -33,8 +38,11 @@ typedef struct ak_block_format {
 /* Appends a whole block, or nothing. */
 ak_status ak_block_write(ak_buffer *out, const ak_block_format *format, ak_codec_state *state,
                          ak_view records, uint64_t count, ak_error *error);
-/* Appends a block of one record, no bytes and a wrong marker. Java takes a file that merely stops
+/* The same for bytes that are compressed already. */
+ak_status ak_block_copy(ak_buffer *out, const ak_block_format *format, ak_view packed,
+                        uint64_t count, ak_error *error);
+/* Writes a block of one record, no bytes and a wrong marker. Java takes a file that merely stops
  * for a whole one, but every reader fails on this. */
-void ak_block_write_failure(ak_buffer *out, const ak_block_format *format);
+void ak_block_put_failure(uint8_t block[AK_FAILURE_BLOCK_BYTES], const ak_block_format *format);
 
 #endif

@@ -33,7 +33,7 @@ static bool open_block(ak_ocf_decoder *self, ak_batch *batch, const ak_block *bl
     if (ak_codec_decompress(header->codec, &self->codec, packed, limits, &batch->data, error))
         return false;
     run->size = batch->data.size - run->start;
-    return !ak_block_check_count(block, run->size, header, limits, error);
+    return !ak_block_check_count(block->count, run->size, header->schema, limits, error);
 }
 
 /* Checks the whole block, since nothing of a bad one may come out, and notes where to cut it. */
@@ -137,15 +137,61 @@ static bool add_slice(ak_ocf_decoder *self, ak_batch *batch)
     return add_run(self, batch, run);
 }
 
+/* Only a checksum can vouch for compressed bytes, and zstandard's is optional. */
+static bool lacks_checksum(const ak_header *header, ak_view packed)
+{
+    enum { FRAME_DESCRIPTOR = 4, CHECKSUM_FLAG = 4 };
+    return header->codec == &ak_codec_zstandard && packed.size > FRAME_DESCRIPTOR &&
+           !(packed.bytes[FRAME_DESCRIPTOR] & CHECKSUM_FLAG);
+}
+
+/* Opens and walks the block. Returns false if it is no good, having noted why as damage. */
+static bool inspect_block(ak_ocf_decoder *self, ak_batch *batch, const ak_block *block, ak_run run)
+{
+    size_t data = batch->data.size;
+    size_t marks = batch->marks.size;
+    uint64_t end = block->offset + block->head_size + block->size + AK_SYNC_BYTES;
+    bool good =
+        open_block(self, batch, block, &run) &&
+        ak_run_mark(batch, &run, &self->reading->options.limits, (ak_checks){.strings = true});
+    batch->data.size = data;
+    batch->marks.size = marks;
+    if (good) {
+        batch->checked =
+            (ak_checked){batch->checked.blocks + 1, batch->checked.records + run.count,
+                         batch->checked.bytes + run.size,
+                         batch->checked.lacks_checksum ||
+                             lacks_checksum(self->header, (ak_view){batch->raw.bytes + block->start,
+                                                                    block->size})};
+        if (block->bad_marker)
+            ak_fault_set(&batch->fault, AK_BAD_DATA,
+                         "the sync marker is damaged, but the block before it is whole");
+    }
+    if (ak_status_blames_data(batch->fault.error.status))
+        ak_batch_add_damage(batch, &batch->fault, good ? end - AK_SYNC_BYTES : block->offset, end,
+                            good ? 0 : block->count);
+    return good;
+}
+
 static bool add_block(ak_ocf_decoder *self, ak_batch *batch, const ak_block *block)
 {
     ak_run run = {self->header->schema, .count = block->count,
                   .records_before = batch->progress.records, .unit = "block",
                   .offset = block->offset};
-    if (self->reading->need == AK_NEED_COUNTS) {
+    if (self->reading->inspects && !inspect_block(self, batch, block, run))
+        return !batch->fault.error.status;
+    if (self->reading->keeps_blocks && self->header->codec) {
+        run.codec = self->header->codec;
+        run.home = &batch->raw;
+        run.start = block->start;
+        run.size = block->size;
+    }
+    /* A block of no records is opened all the same, since a damaged count would hide some. */
+    if (self->reading->need == AK_NEED_COUNTS || (run.codec && run.count && run.size)) {
         ak_batch_add_run(batch, run);
         return true;
     }
+    run.codec = NULL;
     if (!open_block(self, batch, block, &run)) {
         ak_run_place_fault(batch, &run, 0);
         return false;
@@ -164,7 +210,7 @@ static bool decode(ak_decoder *decoder, ak_batch *batch)
 {
     ak_ocf_decoder *self = (ak_ocf_decoder *)decoder;
     size_t block_count = AK_ITEM_COUNT(self->blocks, ak_block);
-    bool counting = self->reading->need == AK_NEED_COUNTS;
+    bool counting = self->reading->need == AK_NEED_COUNTS || self->reading->keeps_blocks;
     while (!has_slices(self) && self->next_block < block_count &&
            batch->data.size < AK_PART_BYTES &&
            (counting || batch->progress.records < LARGE_RECORDS)) {

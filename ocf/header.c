@@ -15,6 +15,13 @@ const ak_meta *ak_meta_find(const ak_meta *meta, size_t count, ak_view key)
     return NULL;
 }
 
+ak_view ak_codec_name_in(const ak_preamble *preamble)
+{
+    const ak_meta *codec =
+        ak_meta_find(preamble->meta, preamble->meta_count, ak_view_of("avro.codec"));
+    return codec && codec->value.size ? codec->value : ak_view_of(ak_codec_null.name);
+}
+
 bool ak_meta_is_reserved(ak_view key)
 {
     return ak_view_starts_with(key, ak_view_of("avro."));
@@ -108,8 +115,8 @@ static const ak_meta *entry_of(const ak_header *header, const char *key)
 static ak_status interpret(ak_header *header, const ak_limits *limits, const ak_header *earlier,
                            ak_error *error)
 {
-    const ak_meta *codec = entry_of(header, "avro.codec");
-    header->codec_name = codec && codec->value.size ? codec->value : ak_view_of("null");
+    ak_preamble preamble = ak_header_preamble(header);
+    header->codec_name = ak_codec_name_in(&preamble);
     header->codec = ak_codec_find(header->codec_name);
     const ak_meta *schema = entry_of(header, "avro.schema");
     if (!schema)

@@ -36,6 +36,7 @@ void ak_header_write(ak_buffer *out, const ak_schema *schema, const ak_codec *co
 
 /* The last entry with this key, as in any map, or NULL. */
 const ak_meta *ak_meta_find(const ak_meta *meta, size_t count, ak_view key);
+ak_view ak_codec_name_in(const ak_preamble *preamble);
 bool ak_meta_is_reserved(ak_view key);
 
 #endif

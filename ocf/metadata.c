@@ -38,10 +38,24 @@ static bool is_passed_on(const ak_metadata *metadata, const ak_meta *entry)
     return !ak_meta_is_reserved(entry->key) && !find(metadata, metadata->chosen, entry->key);
 }
 
+/* Inputs mostly list the same keys in the same order, which needs no search. `*next` follows that.
+ */
+static const ak_meta *find_in_step(const ak_metadata *metadata, size_t count, size_t *next,
+                                   ak_view key)
+{
+    const ak_meta *entries = AK_ITEMS(metadata->entries, ak_meta);
+    return *next < count && ak_view_equal(entries[*next].key, key) ? &entries[(*next)++]
+                                                                   : find(metadata, count, key);
+}
+
 ak_status ak_metadata_inherit(ak_metadata *metadata, const ak_preamble *input, ak_error *error)
 {
+    size_t count = AK_ITEM_COUNT(metadata->entries, ak_meta);
+    size_t next = metadata->chosen;
     for (size_t i = 0; i < input->meta_count; i++) {
-        if (is_passed_on(metadata, &input->meta[i]) && add(metadata, &input->meta[i], error))
+        const ak_meta *entry = &input->meta[i];
+        if (is_passed_on(metadata, entry) && !find_in_step(metadata, count, &next, entry->key) &&
+            add(metadata, entry, error))
             return error->status;
     }
     return AK_OK;
@@ -49,16 +63,13 @@ ak_status ak_metadata_inherit(ak_metadata *metadata, const ak_preamble *input, a
 
 const ak_meta *ak_metadata_find_lost(const ak_metadata *metadata, const ak_preamble *input)
 {
-    const ak_meta *entries = AK_ITEMS(metadata->entries, ak_meta);
     size_t count = AK_ITEM_COUNT(metadata->entries, ak_meta);
     size_t next = metadata->chosen;
     for (size_t i = 0; i < input->meta_count; i++) {
         const ak_meta *entry = &input->meta[i];
         if (!is_passed_on(metadata, entry))
             continue;
-        /* Inputs mostly list the same keys in the same order, which needs no search. */
-        bool in_step = next < count && ak_view_equal(entries[next].key, entry->key);
-        const ak_meta *kept = in_step ? &entries[next++] : find(metadata, count, entry->key);
+        const ak_meta *kept = find_in_step(metadata, count, &next, entry->key);
         if (!kept || !ak_view_equal(kept->value, entry->value))
             return entry;
     }

@@ -14,7 +14,7 @@ typedef struct ak_metadata {
 /* Takes the caller's entries. Of two with one key, the later stands. */
 ak_status ak_metadata_choose(ak_metadata *metadata, const ak_meta *meta, size_t count,
                              ak_error *error);
-/* Adds the user's entries of an input. */
+/* Adds the user's entries of an input, but for keys that it has. */
 ak_status ak_metadata_inherit(ak_metadata *metadata, const ak_preamble *input, ak_error *error);
 /* An entry of the input that the metadata lacks or contradicts, or NULL. */
 const ak_meta *ak_metadata_find_lost(const ak_metadata *metadata, const ak_preamble *input);

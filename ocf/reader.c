@@ -1,6 +1,7 @@
 #include "ocf/reader.h"
 
 #include "ocf/decoder.h"
+#include "ocf/seek.h"
 #include <stdlib.h>
 
 enum {
@@ -17,6 +18,7 @@ typedef struct ocf_reader {
     ak_reader reader;
     const ak_reading *reading;
     ak_header *header;
+    uint64_t end; /* blocks from this offset on are another split's */
 } ocf_reader;
 
 /* The cutting of one batch. */
@@ -30,6 +32,8 @@ typedef struct cutting {
     ak_status read_status;
     size_t at; /* the end of the last whole block */
     uint64_t records;
+    size_t resume_at; /* after the damaged block at `at`, if its end is known */
+    uint64_t end;
 } cutting;
 
 /* Returns false if `raw` cannot reach that size for now, or ever. */
@@ -54,6 +58,32 @@ static bool starts_header(cutting *cut)
            memcmp(cut->raw->bytes + cut->at, AK_OCF_MAGIC, AK_OCF_MAGIC_BYTES) == 0;
 }
 
+static bool only_counts(const ak_reading *reading)
+{
+    return reading->need == AK_NEED_COUNTS && !reading->inspects;
+}
+
+/* Whether a block with a wrong marker seems to end there all the same: most of the marker is
+ * right, or a whole block follows. With no checksum, only the first leaves its data in the clear.
+ */
+static bool ends_at(cutting *cut, size_t marker, bool *trusted)
+{
+    const ak_header *header = cut->decoder->header;
+    size_t same = 0;
+    for (size_t i = 0; i < AK_SYNC_BYTES; i++)
+        same += cut->raw->bytes[marker + i] == header->sync[i];
+    *trusted = same >= AK_SYNC_BYTES / 2 || (header->codec && header->codec->has_checksum);
+    ak_block next;
+    ak_error ignored;
+    reach(cut, marker + AK_SYNC_BYTES + AK_BLOCK_HEAD_MAX_BYTES, 0);
+    return same >= AK_SYNC_BYTES / 2 ||
+           (!ak_block_read_head(cut->raw, marker + AK_SYNC_BYTES, header,
+                                &cut->reading->options.limits, &next, &ignored) &&
+            next.start && reach(cut, next.start + next.size + AK_SYNC_BYTES, 0) &&
+            !ak_block_check_marker(&next, cut->raw->bytes + next.start + next.size, header,
+                                   &ignored));
+}
+
 /* Takes the block at `at`. Leaves `at` alone if it has not all arrived. */
 static ak_status take_block(cutting *cut, ak_block *block)
 {
@@ -71,13 +101,20 @@ static ak_status take_block(cutting *cut, ak_block *block)
 
     size_t marker = block->start + block->size;
     bool small = block->size < LEAST_READ / 4;
-    if (cut->reading->need == AK_NEED_COUNTS && !small && marker > raw->size &&
+    if (only_counts(cut->reading) && !small && marker > raw->size &&
         ak_input_skip(cut->input, marker - raw->size))
         marker = raw->size;
     if (!reach(cut, marker + AK_SYNC_BYTES, small ? LEAST_READ : AK_BLOCK_HEAD_MAX_BYTES))
         return AK_OK;
-    if ((status = ak_block_check_marker(block, raw->bytes + marker, header, cut->error)) ||
-        (block->size == 0 && (status = ak_block_check_count(block, 0, header, limits, cut->error))))
+    bool trusted;
+    if ((status = ak_block_check_marker(block, raw->bytes + marker, header, cut->error)) &&
+        cut->reading->inspects && ends_at(cut, marker, &trusted)) {
+        cut->resume_at = trusted ? 0 : marker + AK_SYNC_BYTES;
+        status = cut->error->status = trusted ? AK_OK : status;
+        block->bad_marker = true;
+    }
+    if (status || (block->size == 0 && (status = ak_block_check_count(
+                                            block->count, 0, header->schema, limits, cut->error))))
         return status;
     ak_buffer_append(&cut->decoder->blocks, block, sizeof *block);
     cut->at = marker + AK_SYNC_BYTES;
@@ -90,7 +127,8 @@ static bool is_full(const cutting *cut)
     size_t blocks = AK_ITEM_COUNT(cut->decoder->blocks, ak_block);
     if (ak_text_ahead(cut->reading, cut->decoder->header->schema, cut->records) >= AK_PART_BYTES)
         return true;
-    if (cut->decoder->header->codec == &ak_codec_null || cut->reading->need == AK_NEED_COUNTS)
+    if (cut->decoder->header->codec == &ak_codec_null || only_counts(cut->reading) ||
+        cut->reading->keeps_blocks)
         return cut->at >= AK_BATCH_BYTES * 3 / 4;
     return cut->at >= AK_BATCH_BYTES / 3 ||
            (blocks >= ENOUGH_BLOCKS && cut->records >= ENOUGH_RECORDS);
@@ -104,8 +142,14 @@ static ak_status take_blocks(cutting *cut, ak_fault *fault, bool *joined)
         ak_block block = {.offset = cut->input->offset - (cut->raw->size - at)};
         fault->unit = "block";
         fault->offset = block.offset;
-        if ((*joined = starts_header(cut)))
+        if (block.offset >= cut->end)
             return AK_OK;
+        if ((*joined = starts_header(cut)))
+            return cut->end == UINT64_MAX
+                       ? AK_OK
+                       : ak_error_set(cut->error, AK_BAD_DATA,
+                                      "another container was joined here with cat, so the file "
+                                      "cannot be split; rewrite it with avro-pack");
         bool undecided = cut->raw->size - at < AK_OCF_MAGIC_BYTES;
         ak_status status =
             undecided && cut->raw->bytes[at] == AK_OCF_MAGIC[0] ? AK_OK : take_block(cut, &block);
@@ -136,22 +180,42 @@ static ak_status read_header(ocf_reader *self, ak_input *input, const ak_header 
     return AK_OK;
 }
 
+/* Damage gets a batch of its own, with no blocks, and the range that it spans as its fault. */
+static bool pass_damage(ocf_reader *self, cutting *cut, ak_batch *batch)
+{
+    ak_fault *fault = &batch->cut_fault;
+    ak_error damage = fault->error;
+    fault->error.status = AK_OK;
+    if (ak_input_unread(cut->input, cut->raw, cut->at ? cut->at : cut->resume_at, cut->error))
+        return true;
+    if (cut->at)
+        return false;
+    if (!cut->resume_at && ak_seek_past_damage(cut->input, self->header, cut->error))
+        return true;
+    fault->error = damage;
+    return ak_input_ended(cut->input);
+}
+
 static bool cut_blocks(ak_reader *reader, ak_input *input, ak_batch *batch, uint64_t deadline)
 {
     ocf_reader *self = (ocf_reader *)reader;
     ak_fault *fault = &batch->cut_fault;
-    cutting cut = {self->reading, input, &batch->raw, .error = &fault->error, .deadline = deadline};
+    cutting cut = {self->reading,        input,           &batch->raw, .error = &fault->error,
+                   .deadline = deadline, .end = self->end};
     if (!(cut.decoder = ak_ocf_decoder_start(batch, self->reading, self->header)))
         return true;
     bool joined = false;
-    if (take_blocks(&cut, fault, &joined) || ak_input_unread(input, cut.raw, cut.at, cut.error))
+    ak_status status = input->offset < self->end ? take_blocks(&cut, fault, &joined) : AK_OK;
+    if (self->reading->inspects && ak_status_blames_data(status) && !cut.read_status)
+        return pass_damage(self, &cut, batch);
+    if (status || ak_input_unread(input, cut.raw, cut.at, cut.error))
         return true;
     /* The blocks before it go out first, since the rest of the header may be slow to come. */
     if (joined && cut.at == 0) {
         fault->unit = "header";
         return read_header(self, input, self->header, cut.error) != AK_OK;
     }
-    return ak_input_ended(input);
+    return ak_input_ended(input) || input->offset >= self->end;
 }
 
 static void free_reader(ak_reader *reader)
@@ -171,8 +235,11 @@ ak_status ak_ocf_reader_new(ak_input *input, const ak_reading *reading, const ak
     bool alike = earlier && earlier->cut == cut_blocks;
     ak_status status =
         read_header(self, input, alike ? ((const ocf_reader *)earlier)->header : NULL, error);
+    self->end = UINT64_MAX;
+    if (!status && reading->options.split.parts)
+        status = ak_seek_split(input, self->header, reading->options.split, &self->end, error);
     if (status)
-        free(self);
+        free_reader(&self->reader);
     else
         *reader = &self->reader;
     return status;

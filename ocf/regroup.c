@@ -1,82 +1,91 @@
 #include "ocf/regroup.h"
 
-static void move_to(ak_group *group, ak_buffer *home)
+void ak_groups_reset(ak_groups *groups)
 {
-    size_t start = home->size;
-    if (group->size)
-        ak_buffer_append(home, group->home->bytes + group->start, group->size);
-    group->home = home;
-    group->start = start;
+    groups->list.size = groups->buffers_used = 0;
+}
+
+void ak_groups_clear(ak_groups *groups)
+{
+    for (size_t i = 0; i < AK_ITEM_COUNT(groups->buffers, ak_buffer); i++)
+        ak_buffer_clear(&AK_ITEMS(groups->buffers, ak_buffer)[i]);
+    ak_buffer_clear(&groups->buffers);
+    ak_buffer_clear(&groups->list);
+}
+
+static void hold(ak_regrouper *self, ak_view more, ak_groups *groups)
+{
+    if (self->held.size == 0)
+        ak_buffer_append(&self->held, self->open.bytes.bytes, self->open.bytes.size);
+    ak_buffer_append(&self->held, more.bytes, more.size);
+    if (self->held.size)
+        self->open.bytes = ak_buffer_view(&self->held);
+    groups->failed |= self->held.failed;
 }
 
 /* Adds records that lie side by side. Bytes are copied only if they do not follow the group's. */
-static void extend(ak_group *open, const ak_group *more, ak_groups *groups)
+static void extend(ak_regrouper *self, const ak_group *more, ak_groups *groups)
 {
-    if (more->count == 0)
-        return;
-    if (open->count == 0) {
-        *open = *more;
-        return;
-    }
-    if (open->home != more->home || open->start + open->size != more->start) {
-        if (open->home != &groups->joined)
-            move_to(open, &groups->joined);
-        ak_buffer_append(&groups->joined, more->home->bytes + more->start, more->size);
-    }
-    open->size += more->size;
+    ak_group *open = &self->open;
+    if (open->bytes.size == 0)
+        open->bytes = more->bytes;
+    else if (self->held.size == 0 && open->bytes.bytes + open->bytes.size == more->bytes.bytes)
+        open->bytes.size += more->bytes.size;
+    else if (more->bytes.size)
+        hold(self, more->bytes, groups);
     open->count += more->count;
     open->empty_items += more->empty_items;
 }
 
-static void close_group(ak_group *open, ak_groups *groups)
+static void close_group(ak_regrouper *self, ak_groups *groups)
 {
-    if (open->count)
-        ak_buffer_append(&groups->list, open, sizeof *open);
-    *open = (ak_group){0};
+    if (self->held.size && groups->buffers_used == AK_ITEM_COUNT(groups->buffers, ak_buffer))
+        ak_buffer_append(&groups->buffers, &(ak_buffer){0}, sizeof(ak_buffer));
+    if (self->held.size && !groups->buffers.failed)
+        ak_buffer_swap(&self->held, &AK_ITEMS(groups->buffers, ak_buffer)[groups->buffers_used++]);
+    self->open.lane = self->lane;
+    /* Even records of no bytes need an address. */
+    self->open.bytes.bytes = self->open.bytes.size ? self->open.bytes.bytes : (const uint8_t *)"";
+    if (self->open.count)
+        ak_buffer_append(&groups->list, &self->open, sizeof self->open);
+    groups->failed |= groups->buffers.failed || groups->list.failed;
+    self->open = (ak_group){0};
+    self->held.size = 0;
 }
 
-static void add_run(ak_regrouper *self, const ak_batch *batch, const ak_run *run, ak_groups *groups)
+void ak_regroup_run(ak_regrouper *regrouper, const ak_batch *batch, const ak_run *run,
+                    ak_groups *groups)
 {
-    /* A block that a reader with the same limits would refuse is never written. */
-    uint64_t most_bytes = ak_min(self->block_bytes, self->limits->block_bytes);
-    uint64_t most_empty = self->limits->empty_items;
-    ak_group *open = &self->open;
-    ak_group more = {.home = run->home, .start = run->start};
+    ak_group *open = &regrouper->open;
+    if (run->codec) {
+        close_group(regrouper, groups);
+        *open = (ak_group){ak_run_view(run), run->count, .run = run};
+        close_group(regrouper, groups);
+        return;
+    }
+    ak_group more = {.bytes = {ak_run_view(run).bytes, 0}};
     const ak_mark *mark = ak_run_marks(batch, run);
     for (const ak_mark *end = mark + run->count; mark < end; mark++) {
-        if (open->size + more.size + mark->size > most_bytes ||
-            open->empty_items + more.empty_items + mark->empty_items > most_empty) {
-            extend(open, &more, groups);
-            close_group(open, groups);
-            more = (ak_group){.home = run->home, .start = more.start + more.size};
+        bool file_full = regrouper->records == regrouper->file_records;
+        if (file_full || open->bytes.size + more.bytes.size + mark->size > regrouper->most_bytes ||
+            open->empty_items + more.empty_items + mark->empty_items >
+                regrouper->most_empty_items) {
+            extend(regrouper, &more, groups);
+            close_group(regrouper, groups);
+            more = (ak_group){.bytes = {more.bytes.bytes + more.bytes.size, 0}};
         }
-        more.size += mark->size;
+        regrouper->records = file_full ? 1 : regrouper->records + 1;
+        more.bytes.size += mark->size;
         more.empty_items += mark->empty_items;
         more.count++;
     }
-    extend(open, &more, groups);
+    extend(regrouper, &more, groups);
 }
 
-bool ak_regroup(ak_regrouper *regrouper, const ak_batch *batch, ak_groups *groups)
+void ak_regroup_pause(ak_regrouper *regrouper, bool close, ak_groups *groups)
 {
-    ak_group *open = &regrouper->open;
-    ak_buffer *held = &regrouper->held;
-    ak_buffer_swap(held, &groups->joined);
-    held->size = groups->list.size = 0;
-    open->home = &groups->joined;
-    if (!ak_buffer_reserve(&groups->joined, 0))
-        return false;
-    for (size_t i = 0; i < ak_batch_run_count(batch); i++)
-        add_run(regrouper, batch, ak_batch_run(batch, i), groups);
-    if (groups->joined.failed)
-        return false;
-    if (batch->flush || batch->fault.error.status)
-        close_group(open, groups);
-
-    /* A block larger than many batches changes hands whole, so it is not copied for each. */
-    if (open->home == &groups->joined && groups->list.size == 0)
-        ak_buffer_swap(held, &groups->joined);
+    if (close || regrouper->records == regrouper->file_records)
+        close_group(regrouper, groups);
     else
-        move_to(open, held);
-    return !groups->list.failed && !held->failed;
+        hold(regrouper, (ak_view){0}, groups);
 }

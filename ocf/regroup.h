@@ -1,34 +1,48 @@
 /* Regrouping records into blocks of one size. Where a block ends depends only on the records, not
- * on how they came in batches, unless a batch asks for a flush. */
+ * on how they came in batches, unless it is closed on purpose. */
 #ifndef AK_OCF_REGROUP_H
 #define AK_OCF_REGROUP_H
 
+#include "ocf/codec.h"
 #include "schema/batch.h"
 
-/* The records of one block, uncompressed. */
+/* The records of one block. */
 typedef struct ak_group {
-    const ak_buffer *home;
-    size_t start;
-    size_t size;
+    ak_view bytes;
     uint64_t count;
     uint64_t empty_items;
+    void *lane;        /* the regrouper's */
+    const ak_run *run; /* if it is a whole block of the input, still in that run's codec */
+    size_t end;        /* in the batch's `out`, once it is written there */
 } ak_group;
 
-/* What passes from batch to batch: the records that have not filled a block yet. */
-typedef struct ak_regrouper {
-    size_t block_bytes;
-    const ak_limits *limits;
-    ak_group open;
-    ak_buffer held;
-} ak_regrouper;
-
-/* One batch's blocks. Most lie in the batch; those that span runs are copied into `joined`. */
+/* One batch's blocks. Most lie in the batch; those that span runs each have a buffer here. */
 typedef struct ak_groups {
-    ak_buffer list; /* of ak_group */
-    ak_buffer joined;
+    ak_buffer list;    /* of ak_group */
+    ak_buffer buffers; /* of ak_buffer, which are reused */
+    size_t buffers_used;
+    bool failed;
 } ak_groups;
 
-/* Takes a batch of marked runs. Returns false if memory runs out. */
-bool ak_regroup(ak_regrouper *regrouper, const ak_batch *batch, ak_groups *groups);
+/* It passes from batch to batch with the records that have not filled a block yet. */
+typedef struct ak_regrouper {
+    uint64_t most_bytes;
+    uint64_t most_empty_items;
+    uint64_t file_records; /* a block also ends at each multiple of this */
+    void *lane;
+
+    uint64_t records; /* since the last such multiple */
+    ak_group open;
+    ak_buffer held; /* the open group's bytes, unless they lie in the batch */
+} ak_regrouper;
+
+void ak_groups_reset(ak_groups *groups);
+void ak_groups_clear(ak_groups *groups);
+
+/* Takes a marked run, or a whole block. */
+void ak_regroup_run(ak_regrouper *regrouper, const ak_batch *batch, const ak_run *run,
+                    ak_groups *groups);
+/* After a batch: closes the open group, or else copies it out of the batch. */
+void ak_regroup_pause(ak_regrouper *regrouper, bool close, ak_groups *groups);
 
 #endif

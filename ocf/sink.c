@@ -1,92 +1,170 @@
-/* The sink that writes a container file. */
-#include "ocf/block.h"
+/* The sink that writes container files: it sorts records into lanes by schema, groups them into
+ * blocks, compresses those, and hands them to a destination. */
+#include "ocf/destination.h"
 #include "ocf/metadata.h"
-#include "ocf/regroup.h"
+#include "schema/plans.h"
 #include "schema/writer.h"
-#include <avrokit/fingerprint.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { USUAL_BLOCK_BYTES = 128 << 10 };
+enum { USUAL_BLOCK_BYTES = 128 << 10, TICK_MS = 250 };
 
 typedef struct container_sink {
     ak_sink sink;
-    ak_block_format format;
-    ak_regrouper regrouper;
+    ak_container_options options;
+    ak_destination *destination;
     ak_metadata metadata;
-    ak_schema *schema;
-    ak_schema *last_accepted;
-    ak_buffer header; /* made by the first batch that knows a schema */
-    bool header_written;
+    ak_schema *schema; /* the caller's or the destination's, or NULL */
+    ak_block_format format;
+    bool recompresses; /* even blocks of the same codec, since a level was asked for */
+
+    /* For the ordered step that comes before compression. */
+    ak_lane *lanes;
+    ak_plans lane_of_schema;
     bool told_of_lost_meta;
 } container_sink;
 
 typedef struct block_encoder {
     ak_encoder encoder;
     ak_groups groups;
-    ak_codec_state codec;
-    bool has_header;
+    ak_lane *first_lane; /* if this batch began it */
+    ak_codec_state packer;
+    ak_codec_state unpacker;
+    ak_buffer unpacked;
 } block_encoder;
 
 static void free_encoder(ak_encoder *encoder)
 {
     block_encoder *self = (block_encoder *)encoder;
-    ak_buffer_clear(&self->groups.list);
-    ak_buffer_clear(&self->groups.joined);
-    ak_codec_state_clear(&self->codec);
+    ak_groups_clear(&self->groups);
+    ak_codec_state_clear(&self->packer);
+    ak_codec_state_clear(&self->unpacker);
+    ak_buffer_clear(&self->unpacked);
     free(self);
 }
 
-static ak_status make_header(container_sink *self, const ak_preamble *input, ak_error *error)
+static ak_status inherit(ak_sink *sink, const ak_preamble *input, ak_error *error)
 {
-    if (ak_metadata_inherit(&self->metadata, input, error))
-        return error->status;
-    const ak_buffer *entries = &self->metadata.entries;
-    ak_header_write(&self->header, self->schema, self->format.codec, AK_ITEMS(*entries, ak_meta),
-                    AK_ITEM_COUNT(*entries, ak_meta), self->format.sync);
-    return ak_buffer_status(&self->header, error);
+    container_sink *self = (container_sink *)sink;
+    return self->destination->header ? AK_OK : ak_metadata_inherit(&self->metadata, input, error);
 }
 
-static ak_status refuse_second_schema(const container_sink *self, const ak_schema *schema,
-                                      ak_error *error)
+/* With no codec asked for, a container keeps its own, so that its blocks can be copied. */
+static ak_status choose_format(container_sink *self, const ak_schema *schema,
+                               const ak_preamble *input, ak_error *error)
 {
-    uint64_t first;
-    uint64_t second;
-    if (ak_schema_fingerprint(self->schema, &first, error) ||
-        ak_schema_fingerprint(schema, &second, error))
+    ak_block_format *format = &self->format;
+    if (!format->codec) {
+        const ak_codec *own = input->meta_count && !self->options.reproducible
+                                  ? ak_codec_find(ak_codec_name_in(input))
+                                  : NULL;
+        format->codec = own ? own : &ak_codec_snappy;
+        format->level = format->codec->usual_level;
+    }
+    ak_digest digest;
+    if (self->destination->header)
+        memcpy(format->sync, self->destination->header->sync, AK_SYNC_BYTES);
+    else if (!self->options.reproducible)
+        return getentropy(format->sync, AK_SYNC_BYTES)
+                   ? ak_error_from_errno(error, "draw", "a sync marker")
+                   : AK_OK;
+    else if (ak_schema_digest(schema, AK_SHA256, &digest, error))
         return error->status;
-    ak_error_prefix(error, "a container holds one schema, but after %s (%s) comes %s (%s): ",
-                    ak_describe(self->schema->root).text, ak_fingerprint_format(first).text,
-                    ak_describe(schema->root).text, ak_fingerprint_format(second).text);
-    return ak_error_append(
-        error, first == second ? "; write them to separate files"
-                               : "; --reader-schema makes them one, and --to soe keeps both");
-}
-
-static ak_status accept_run(container_sink *self, const ak_run *run, ak_error *error)
-{
-    const ak_schema *schema = run->schema;
-    if (!schema || !self->schema)
-        return ak_error_set(
-            error, AK_BAD_DATA,
-            "a container cannot hold a tombstone; --skip-tombstones leaves them out");
-    if (schema == self->schema || schema == self->last_accepted)
-        return AK_OK;
-    if (ak_schema_check_alike(self->schema, schema, error))
-        return refuse_second_schema(self, schema, error);
-    ak_schema_free(self->last_accepted);
-    self->last_accepted = ak_schema_share(schema);
+    else
+        memcpy(format->sync, digest.bytes, AK_SYNC_BYTES);
     return AK_OK;
+}
+
+static ak_status add_lane(container_sink *self, const ak_schema *schema, const ak_batch *batch,
+                          ak_error *error)
+{
+    if (!self->lanes && (choose_format(self, schema, &batch->preamble, error) ||
+                         inherit(&self->sink, &batch->preamble, error)))
+        return error->status;
+    ak_lane *lane = malloc(sizeof *lane);
+    if (!lane)
+        return ak_error_no_memory(error);
+    const ak_container_options *options = &self->options;
+    uint64_t block_bytes =
+        options->block_bytes
+            ? options->block_bytes
+            : ak_min(USUAL_BLOCK_BYTES, options->roll.bytes ? options->roll.bytes / 4 : UINT64_MAX);
+    /* A block that a reader with the same limits would refuse is never written. */
+    *lane = (ak_lane){ak_schema_share(schema), .next = self->lanes,
+                      .regrouper = {ak_min(block_bytes, self->sink.limits->block_bytes),
+                                    self->sink.limits->empty_items,
+                                    options->roll.records ? options->roll.records : UINT64_MAX,
+                                    .lane = lane}};
+    self->lanes = lane;
+    const ak_buffer *entries = &self->metadata.entries;
+    ak_header_write(&lane->header, schema, self->format.codec, AK_ITEMS(*entries, ak_meta),
+                    AK_ITEM_COUNT(*entries, ak_meta), self->format.sync);
+    return lane->header.failed ? ak_error_no_memory(error)
+                               : ak_schema_fingerprint(schema, &lane->fingerprint, error);
+}
+
+static ak_status refuse_second_schema(const ak_lane *lane, const ak_schema *schema,
+                                      uint64_t fingerprint, ak_error *error)
+{
+    ak_error_prefix(error, "a container holds one schema, but after %s (%s) comes %s (%s): ",
+                    ak_describe(lane->schema->root).text,
+                    ak_fingerprint_format(lane->fingerprint).text, ak_describe(schema->root).text,
+                    ak_fingerprint_format(fingerprint).text);
+    return ak_error_append(
+        error, "; %s--roll-schemas gives each its own file",
+        lane->fingerprint == fingerprint ? "" : "--reader-schema makes them one, and ");
+}
+
+static ak_status find_lane(container_sink *self, const ak_schema *schema, const ak_batch *batch,
+                           ak_lane **found, ak_error *error)
+{
+    uint64_t fingerprint;
+    if (ak_schema_fingerprint(schema, &fingerprint, error))
+        return error->status;
+    bool several = self->options.roll.by_schema;
+    for (ak_lane *lane = self->lanes; lane; lane = lane->next) {
+        if ((!several || lane->fingerprint == fingerprint) &&
+            !ak_schema_check_alike(lane->schema, schema, error)) {
+            *found = lane;
+            return AK_OK;
+        }
+    }
+    if (self->lanes && !several)
+        return refuse_second_schema(self->lanes, schema, fingerprint, error);
+    ak_status status = add_lane(self, schema, batch, error);
+    *found = status ? NULL : self->lanes;
+    return status;
+}
+
+static void *new_slot(ak_arena *arena, const ak_schema *schema, const void *options)
+{
+    (void)schema, (void)options;
+    return ak_arena_take(arena, 1, sizeof(ak_lane *));
+}
+
+static ak_lane *lane_for(container_sink *self, const ak_schema *schema, const ak_batch *batch,
+                         ak_error *error)
+{
+    ak_lane **slot = schema ? ak_plans_get(&self->lane_of_schema, schema, new_slot, NULL) : NULL;
+    if (!schema)
+        ak_error_set(error, AK_BAD_DATA,
+                     "a container cannot hold a tombstone; --skip-tombstones leaves them out");
+    else if (!slot)
+        ak_error_no_memory(error);
+    return slot && (*slot || !find_lane(self, schema, batch, slot, error)) ? *slot : NULL;
 }
 
 static void note_lost_meta(container_sink *self, ak_batch *batch)
 {
-    const ak_meta *lost = ak_metadata_find_lost(&self->metadata, &batch->preamble);
-    if (lost && !self->told_of_lost_meta)
+    const ak_meta *lost = self->told_of_lost_meta || !self->lanes
+                              ? NULL
+                              : ak_metadata_find_lost(&self->metadata, &batch->preamble);
+    if (lost)
         ak_error_set(&batch->note, AK_OK,
-                     "%s: metadata \"%s\" is not kept, since the first input lacks it or has "
-                     "another value; choose one with --meta",
-                     batch->input_name, ak_excerpt_of(lost->key).text);
+                     "%s: metadata \"%s\" is not kept, since it conflicts with the output's or "
+                     "came too late%s",
+                     batch->input_name, ak_excerpt_of(lost->key).text,
+                     self->options.append ? "" : "; choose a value with --meta");
     self->told_of_lost_meta |= lost != NULL;
 }
 
@@ -96,91 +174,179 @@ static void regroup(ak_sink *sink, ak_batch *batch)
     block_encoder *encoder = ak_batch_encoder(batch, free_encoder, sizeof *encoder);
     if (!encoder)
         return;
+    ak_groups *groups = &encoder->groups;
+    ak_groups_reset(groups);
     ak_error error;
-    if (!self->schema)
-        self->schema = ak_schema_share(ak_batch_run_count(batch) ? ak_batch_run(batch, 0)->schema
-                                                                 : batch->records_schema);
-    encoder->has_header = self->header.size == 0 && self->schema && batch->has_cut;
-    bool starved = encoder->has_header && make_header(self, &batch->preamble, &error);
+    bool had_lane = self->lanes;
+    const ak_schema *first = self->schema ? self->schema : batch->records_schema;
+    if (!had_lane && first && batch->has_cut && !lane_for(self, first, batch, &error)) {
+        ak_fault_set(&batch->fault, error.status, "%s", error.message);
+        ak_batch_drop_from(batch, 0);
+    }
     for (size_t i = 0; i < ak_batch_run_count(batch); i++) {
-        if (accept_run(self, ak_batch_run(batch, i), &error))
+        ak_lane *lane = lane_for(self, ak_batch_run(batch, i)->schema, batch, &error);
+        if (lane)
+            ak_regroup_run(&lane->regrouper, batch, ak_batch_run(batch, i), groups);
+        else
             ak_batch_fail_at(batch, i, &error);
     }
+    bool close = batch->ends_run || batch->fault.error.status ||
+                 (batch->flush && !self->options.reproducible);
+    for (ak_lane *lane = self->lanes; lane; lane = lane->next)
+        ak_regroup_pause(&lane->regrouper, close, groups);
+    encoder->first_lane =
+        had_lane || batch->fault.error.status == AK_NO_MEMORY ? NULL : self->lanes;
     note_lost_meta(self, batch);
-    self->regrouper.limits = sink->limits;
-    if (starved || !ak_regroup(&self->regrouper, batch, &encoder->groups)) {
+    if (groups->failed) {
         ak_error_no_memory(&batch->fault.error);
-        encoder->groups.list.size = 0;
-        encoder->has_header = false;
+        groups->list.size = 0;
     }
+}
+
+/* A whole block is copied if it can be, and otherwise recompressed with no look at its records. */
+static ak_status write_group(const container_sink *self, block_encoder *encoder,
+                             const ak_group *group, ak_buffer *out, ak_error *error)
+{
+    const ak_run *run = group->run;
+    if (run && run->codec == self->format.codec && !self->recompresses)
+        return ak_block_copy(out, &self->format, group->bytes, group->count, error);
+    ak_view records = group->bytes;
+    if (run && run->codec != &ak_codec_null && records.size) {
+        encoder->unpacked.size = 0;
+        if (ak_codec_decompress(run->codec, &encoder->unpacker, records, self->sink.limits,
+                                &encoder->unpacked, error) ||
+            ak_block_check_count(run->count, encoder->unpacked.size, run->schema, self->sink.limits,
+                                 error))
+            return error->status;
+        records = ak_buffer_view(&encoder->unpacked);
+    }
+    return ak_block_write(out, &self->format, &encoder->packer, records, group->count, error);
 }
 
 static void compress_blocks(const ak_sink *sink, ak_batch *batch)
 {
-    const container_sink *self = (const container_sink *)sink;
     block_encoder *encoder = (block_encoder *)batch->encoder;
-    if (!encoder)
-        return;
-    if (encoder->has_header)
-        ak_buffer_append(&batch->out, self->header.bytes, self->header.size);
-    for (size_t i = 0; i < AK_ITEM_COUNT(encoder->groups.list, ak_group); i++) {
-        const ak_group *group = &AK_ITEMS(encoder->groups.list, ak_group)[i];
-        ak_view records = {group->home->bytes + group->start, group->size};
-        if (ak_block_write(&batch->out, &self->format, &encoder->codec, records, group->count,
-                           &batch->fault.error))
-            return;
+    ak_error error;
+    for (size_t i = 0; encoder && i < AK_ITEM_COUNT(encoder->groups.list, ak_group); i++) {
+        ak_group *group = &AK_ITEMS(encoder->groups.list, ak_group)[i];
+        if (write_group((const container_sink *)sink, encoder, group, &batch->out, &error)) {
+            ak_fault_set(&batch->fault, error.status, "%s", error.message);
+            if (group->run)
+                ak_run_place_fault(batch, group->run, 0);
+            encoder->groups.list.size = i * sizeof *group;
+        }
+        group->end = batch->out.size;
     }
 }
 
 static ak_status write_blocks(ak_sink *sink, const ak_batch *batch, ak_error *error)
 {
-    ((container_sink *)sink)->header_written |= batch->out.size > 0;
-    return ak_sink_write_out(sink, batch, error);
+    ak_destination *destination = ((container_sink *)sink)->destination;
+    const block_encoder *encoder = (const block_encoder *)batch->encoder;
+    destination->input_is_stream = sink->input_is_stream;
+    if (!encoder || batch->out.failed)
+        return AK_OK;
+    if (encoder->first_lane &&
+        destination->write(destination, encoder->first_lane, (ak_view){0}, 0, error))
+        return error->status;
+    const ak_group *groups = AK_ITEMS(encoder->groups.list, ak_group);
+    size_t count = AK_ITEM_COUNT(encoder->groups.list, ak_group);
+    uint64_t records = 0;
+    for (size_t i = 0, start = 0; i < count; i++) {
+        records += groups[i].count;
+        if (i + 1 < count && !destination->takes_single_blocks)
+            continue;
+        if (destination->write(destination, groups[i].lane,
+                               (ak_view){batch->out.bytes + start, groups[i].end - start}, records,
+                               error))
+            return error->status;
+        start = groups[i].end;
+        records = 0;
+    }
+    return destination->pause ? destination->pause(destination, error) : AK_OK;
 }
 
-/* An output that is still empty needs no mark of failure, since no reader takes it for a file. */
 static ak_status finish(ak_sink *sink, ak_status outcome, ak_error *error)
 {
     container_sink *self = (container_sink *)sink;
-    if (!outcome && !self->header_written)
-        return ak_error_set(
-            error, AK_BAD_DATA,
-            "the input is empty, so no message names a schema for the container; give one with -s");
-    if (!outcome || !self->header_written || !ak_output_is_direct(sink->output))
-        return AK_OK;
-    /* The header's buffer is done with, and has room. */
-    self->header.size = 0;
-    ak_block_write_failure(&self->header, &self->format);
-    return ak_output_write(sink->output, self->header.bytes, self->header.size, error);
+    return self->destination->finish(self->destination, outcome, &self->format, error);
 }
 
 static void free_sink(ak_sink *sink)
 {
     container_sink *self = (container_sink *)sink;
-    ak_buffer_clear(&self->regrouper.held);
+    if (self->destination)
+        self->destination->free(self->destination);
+    for (ak_lane *lane; (lane = self->lanes); free(lane)) {
+        self->lanes = lane->next;
+        ak_schema_free(lane->schema);
+        ak_buffer_clear(&lane->header);
+        ak_buffer_clear(&lane->regrouper.held);
+    }
+    ak_plans_clear(&self->lane_of_schema);
     ak_metadata_clear(&self->metadata);
     ak_schema_free(self->schema);
-    ak_schema_free(self->last_accepted);
-    ak_buffer_clear(&self->header);
     free(self);
+}
+
+/* What is appended to has its schema, codec and metadata already. */
+static ak_status follow_header(container_sink *self, const ak_header *header, ak_error *error)
+{
+    ak_preamble target = ak_header_preamble(header);
+    for (size_t i = 0; i < self->options.meta_count; i++) {
+        const ak_meta *has =
+            ak_meta_find(target.meta, target.meta_count, self->options.meta[i].key);
+        if (!has || !ak_view_equal(has->value, self->options.meta[i].value))
+            return ak_error_set(error, AK_BAD_USAGE, "appending cannot change the metadata of %s",
+                                self->options.path);
+    }
+    if (self->format.codec && self->format.codec != header->codec)
+        return ak_error_set(error, AK_BAD_USAGE,
+                            "%s has the %s codec, which appending cannot change",
+                            self->options.path, header->codec->name);
+    if (!self->format.codec)
+        self->format = (ak_block_format){header->codec, header->codec->usual_level, {0}};
+    ak_schema_free(self->schema);
+    self->sink.schema = self->schema = ak_schema_share(header->schema);
+    return ak_metadata_inherit(&self->metadata, &target, error);
+}
+
+static ak_status set_up(container_sink *self, ak_output *output, ak_error *error)
+{
+    const ak_container_options *options = &self->options;
+    bool rolls = ak_rolls(&options->roll);
+    if ((rolls || options->append) && (!options->path || strcmp(options->path, "-") == 0))
+        return ak_error_set(error, AK_BAD_USAGE,
+                            "rolling and appending need a file name: give one with -o");
+    if ((rolls && options->append) || (options->reproducible && options->roll.seconds))
+        return ak_error_set(error, AK_BAD_USAGE, "%s",
+                            options->append ? "choose one of rolling and appending"
+                                            : "files that end by the clock cannot be reproducible");
+    if ((options->codec &&
+         ak_codec_parse(options->codec, &self->format.codec, &self->format.level, error)) ||
+        ak_metadata_choose(&self->metadata, options->meta, options->meta_count, error) ||
+        (rolls             ? ak_destination_roll(options, &self->destination, error)
+         : options->append ? ak_destination_append(options, &self->destination, error)
+                           : ak_destination_plain(output, &self->destination, error)))
+        return error->status;
+    self->recompresses = options->codec && strchr(options->codec, ':');
+    self->sink.takes_blocks = !rolls && !options->block_bytes && !options->reproducible;
+    self->sink.tick_ms = options->roll.seconds ? TICK_MS : 0;
+    return self->destination->header ? follow_header(self, self->destination->header, error)
+                                     : AK_OK;
 }
 
 ak_status ak_sink_new_container(ak_output *output, const ak_container_options *options,
                                 ak_sink **sink, ak_error *error)
 {
-    container_sink *self = calloc(1, sizeof *self);
+    container_sink *self = malloc(sizeof *self);
     if (!self)
         return ak_error_no_memory(error);
-    self->sink = (ak_sink){regroup,   compress_blocks,       write_blocks,    finish,
-                           free_sink, .need = AK_NEED_MARKS, .output = output};
-    self->schema = ak_schema_share(options->schema);
-    self->regrouper.block_bytes = options->block_bytes ? options->block_bytes : USUAL_BLOCK_BYTES;
-    ak_status status = ak_codec_parse(options->codec ? options->codec : ak_codec_snappy.name,
-                                      &self->format.codec, &self->format.level, error);
-    if (!status)
-        status = ak_metadata_choose(&self->metadata, options->meta, options->meta_count, error);
-    if (!status && getentropy(self->format.sync, AK_SYNC_BYTES) != 0)
-        status = ak_error_from_errno(error, "draw", "a sync marker");
+    *self = (container_sink){
+        {regroup, compress_blocks, write_blocks, finish, free_sink, inherit, .need = AK_NEED_MARKS},
+        *options,
+        .schema = options->roll.by_schema ? NULL : ak_schema_share(options->schema)};
+    ak_status status = set_up(self, output, error);
     if (status)
         free_sink(&self->sink);
     else

@@ -1,12 +1,14 @@
 #include "schema/batch.h"
 
-enum { PART_BUFFERS = 8 };
+enum { PART_BUFFERS = 10 };
 
 static void list_part_buffers(ak_batch *batch, ak_buffer *list[PART_BUFFERS])
 {
-    ak_buffer *buffers[PART_BUFFERS] = {
-        &batch->data,           &batch->runs,          &batch->marks,  &batch->rejects,
-        &batch->rejected_bytes, &batch->reject_faults, &batch->losses, &batch->out};
+    ak_buffer *buffers[PART_BUFFERS] = {&batch->data,           &batch->runs,
+                                        &batch->marks,          &batch->rejects,
+                                        &batch->rejected_bytes, &batch->reject_faults,
+                                        &batch->losses,         &batch->damaged,
+                                        &batch->damage_causes,  &batch->out};
     memcpy((void *)list, (const void *)buffers, sizeof buffers);
 }
 
@@ -19,6 +21,7 @@ void ak_batch_reset(ak_batch *batch)
     batch->progress = (ak_progress){0};
     batch->records_schema = batch->preamble.schema;
     batch->sketch = NULL;
+    batch->checked = (ak_checked){0};
     batch->more_than_an_array = false;
 
     batch->rejects_header = (ak_view){0};
@@ -69,6 +72,19 @@ void ak_batch_add_reject(ak_batch *batch, size_t start)
     }
     ak_buffer_append(&batch->rejects, &reject, sizeof reject);
     batch->fault.error.status = AK_OK;
+}
+
+void ak_batch_add_damage(ak_batch *batch, ak_fault *fault, uint64_t start, uint64_t end,
+                         uint64_t records)
+{
+    ak_damaged_range range = {start, end, records, fault->error.status, batch->damage_causes.size};
+    if (fault->path[0])
+        ak_error_prefix(&fault->error, "in field %s, ", ak_path_shown(fault->path));
+    ak_buffer_append(&batch->damage_causes, fault->error.message, strlen(fault->error.message) + 1);
+    if (!batch->damage_causes.failed)
+        ak_buffer_append(&batch->damaged, &range, sizeof range);
+    fault->error.status = AK_OK;
+    ak_fault_unplace(fault);
 }
 
 void ak_batch_keep_extras(ak_batch *batch, uint64_t first, uint64_t end)

@@ -20,6 +20,7 @@ typedef struct ak_run {
     size_t size;
     uint64_t count;
     bool tombstone;
+    const struct ak_codec *codec; /* if it is a whole block, which has not been opened */
     uint8_t prefix_size; /* of the envelope that a message came in, which lies just before it */
     /* Marked records are known to be valid, and have `count` marks in the batch. */
     bool marked;
@@ -47,6 +48,23 @@ typedef struct ak_loss {
     uint64_t truncated_timestamps;
 } ak_loss;
 
+/* As ak_damage, with its cause as an offset in the batch's `damage_causes`. */
+typedef struct ak_damaged_range {
+    uint64_t start;
+    uint64_t end;
+    uint64_t records;
+    ak_status status;
+    size_t cause;
+} ak_damaged_range;
+
+/* What the blocks that passed inspection held. */
+typedef struct ak_checked {
+    uint64_t blocks;
+    uint64_t records;
+    uint64_t bytes;
+    bool lacks_checksum;
+} ak_checked;
+
 /* How many rejects are explained, since a million alike tell no more than ten. */
 enum { AK_EXPLAINED_REJECTS = 10 };
 
@@ -73,6 +91,8 @@ struct ak_batch {
     /* Set when it is cut from the input. */
     const char *input_name;
     bool starts_input;
+    bool ends_input;       /* and no part follows */
+    uint64_t input_offset; /* after it */
     uint64_t bytes_before; /* in all the inputs */
     bool has_cut;          /* otherwise there is nothing to decode */
     ak_preamble preamble;  /* the decoder keeps it alive */
@@ -89,6 +109,9 @@ struct ak_batch {
     const struct ak_sketch *sketch;  /* in place of runs, while a schema is inferred */
     bool more_than_an_array; /* the fault is that the array of records was only the first value */
     ak_buffer losses;
+    ak_buffer damaged;
+    ak_buffer damage_causes;
+    ak_checked checked;
     ak_buffer rejects;
     ak_buffer rejected_bytes;
     ak_buffer reject_faults;
@@ -96,6 +119,7 @@ struct ak_batch {
     /* What follows the last run, if its status is set. Each stage may move it earlier. */
     ak_fault fault;
     bool flush;    /* the sink must hold nothing back */
+    bool ends_run; /* nor will any batch follow */
     ak_error note; /* for the user, if its message is set */
 
     ak_encoder *encoder;
@@ -161,6 +185,9 @@ AK_INLINE void ak_batch_swap_fault(ak_batch *batch, ak_fault *other)
     *other = own;
 }
 
+/* Makes damage of a fault, and clears it. */
+void ak_batch_add_damage(ak_batch *batch, ak_fault *fault, uint64_t start, uint64_t end,
+                         uint64_t records);
 /* Ends the batch at the run with this index, dropping it and the rejects after it. */
 void ak_batch_drop_from(ak_batch *batch, size_t index);
 /* The same, with the error as the fault of that run's first record. */

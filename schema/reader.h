@@ -22,6 +22,8 @@ typedef struct ak_reading {
     ak_checks checks;
     bool keeps_rejects;
     bool takes_opaque;
+    bool keeps_blocks;              /* whole and compressed */
+    bool inspects;                  /* it verifies all, and notes damage in place of failing */
     const ak_schema *reader_schema; /* or NULL */
     bool schema_is_inferred;        /* or is being */
     bool arrays_are_records;        /* then, where the text starts with one */

@@ -26,6 +26,11 @@ ak_status ak_sink_new_counter(ak_sink **sink, ak_error *error)
     return AK_OK;
 }
 
+const ak_schema *ak_sink_schema(const ak_sink *sink)
+{
+    return sink->schema;
+}
+
 void ak_sink_free(ak_sink *sink)
 {
     if (sink && sink->free)

@@ -14,12 +14,19 @@ struct ak_sink {
     /* Once, last, with how the run went. */
     ak_status (*finish)(ak_sink *sink, ak_status outcome, ak_error *error);
     void (*free)(ak_sink *sink);
+    /* Before the run, with each input's header that can be read ahead. */
+    ak_status (*inherit)(ak_sink *sink, const ak_preamble *input, ak_error *error);
 
     ak_need need;
     ak_checks checks;
-    bool takes_opaque; /* raw messages that have no schema */
+    bool takes_blocks;       /* of a container, as they are */
+    uint64_t tick_ms;        /* if set, it gets a batch this often, however quiet the input */
+    const ak_schema *schema; /* as for ak_sink_schema */
+    bool takes_opaque;       /* raw messages that have no schema */
     ak_output *output;
-    const ak_limits *limits; /* set when the run starts */
+    /* Set when the run starts. */
+    const ak_limits *limits;
+    bool input_is_stream; /* it cannot be read again */
 };
 
 /* The batch's encoder, made of `size` zeroed bytes on first use. Returns NULL, with the fault

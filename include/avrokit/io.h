@@ -16,6 +16,10 @@ typedef struct ak_view {
     size_t size;
 } ak_view;
 
+/* A path or URL as it may be shown, in `message`: with no control characters, password or query,
+ * which is where a link has its signature. */
+ak_error ak_path_label(const char *path);
+
 /* A request to stop, which also wakes a read that waits on a quiet pipe. */
 typedef struct ak_stop ak_stop;
 

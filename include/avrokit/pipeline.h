@@ -2,6 +2,7 @@
 #ifndef AVROKIT_PIPELINE_H
 #define AVROKIT_PIPELINE_H
 
+#include <avrokit/inspect.h>
 #include <avrokit/sink.h>
 
 #ifdef __cplusplus
@@ -18,6 +19,9 @@ typedef struct ak_pipeline_options {
     uint64_t limit; /* how many records to take after those skipped */
     /* If set, bad records are written here as they came, and the run goes on. Borrowed. */
     ak_output *rejects;
+    /* If set, every block and record of containers is verified. Damage is then told here and passed
+     * over, not a failure, and the sink gets the good blocks. Borrowed. */
+    const ak_inspector *inspector;
     ak_listener
         listener; /* hears of the first rejected records, and of metadata that is not kept */
 } ak_pipeline_options;

@@ -20,16 +20,38 @@ typedef struct ak_json_options {
 ak_status ak_sink_new_json(ak_output *output, const ak_json_options *options, ak_sink **sink,
                            ak_error *error);
 
-/* Zeroed, it writes the schema of the first input with snappy. */
+/* When to start the next of a series of files. Zeroed, there is no series. */
+typedef struct ak_roll {
+    uint64_t bytes; /* a file has no more, unless one block does */
+    uint64_t records;
+    uint64_t seconds;
+    bool by_schema; /* each schema has its own series */
+} ak_roll;
+
+static inline bool ak_rolls(const ak_roll *roll)
+{
+    return roll->bytes || roll->records || roll->seconds || roll->by_schema;
+}
+
+/* Zeroed, it writes the first input's schema, with that input's codec or else snappy. Blocks of a
+ * container are copied whole unless something here, or in the pipeline, needs their records. */
 typedef struct ak_container_options {
     const ak_schema *schema;
     /* "null", "deflate", "snappy", "zstandard", "bzip2" or "xz", and then perhaps ":LEVEL". */
     const char *codec;
     size_t block_bytes; /* before compression */
-    /* Copied. Keys that start with "avro." are reserved. A container that is the first input
-     * adds its own entries, where these do not replace them. */
+    /* Copied. Keys that start with "avro." are reserved. Inputs add their own entries. */
     const ak_meta *meta;
     size_t meta_count;
+    bool reproducible; /* the same records always give the same bytes */
+
+    /* To roll or to append, the sink opens `path` itself and takes no output. A series for
+     * "dir/a.avro" is dir/a-000001.avro and so on, after any that are there. */
+    const char *path;
+    ak_roll roll;
+    bool append;
+    const ak_stop *stop; /* ends a wait for another appender */
+    ak_limits limits;
 } ak_container_options;
 
 /* If the run fails, a direct output ends in a block that every reader refuses. */
@@ -59,6 +81,9 @@ ak_status ak_sink_new_messages(ak_output *output, const ak_message_options *opti
 /* Keeps nothing, so that a run only counts. A container's blocks are not opened: the count in a
  * plausible block header is trusted. */
 ak_status ak_sink_new_counter(ak_sink **sink, ak_error *error);
+
+/* The schema of the file that a sink appends to, or NULL. */
+const ak_schema *ak_sink_schema(const ak_sink *sink);
 
 void ak_sink_free(ak_sink *sink);
 

@@ -27,6 +27,12 @@ static inline bool ak_format_is_messages(ak_format format)
     return format >= AK_FORMAT_SOE;
 }
 
+/* The Kth of N parts of each container, from 1. Together the parts have each record once. */
+typedef struct ak_split {
+    uint64_t part;
+    uint64_t parts; /* 0 for no split */
+} ak_split;
+
 /* Zeroed, it reads container files. Any input may be gzipped. */
 typedef struct ak_source_options {
     ak_format format;   /* AK_FORMAT_UNKNOWN: told by each input's first bytes */
@@ -38,6 +44,7 @@ typedef struct ak_source_options {
     /* Finds the schemas of messages. If NULL, only `schema` is known. Borrowed. */
     ak_resolver *resolver;
     bool skip_tombstones;
+    ak_split split;
     ak_text_style style;
     ak_unknown unknown;
     ak_limits limits;
@@ -60,8 +67,8 @@ typedef struct ak_preamble {
 /* One thread at a time may use a source. */
 typedef struct ak_source ak_source;
 
-/* Borrows the paths, where "-" is standard input. No paths means standard input too. Each file is
- * opened when its turn comes. */
+/* Borrows the paths, which may be HTTP or HTTPS URLs, and where "-" is standard input. No paths
+ * means standard input too. Each file is opened when its turn comes. */
 ak_status ak_source_new(const char *const *paths, size_t path_count,
                         const ak_source_options *options, ak_source **source, ak_error *error);
 

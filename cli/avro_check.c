@@ -1,0 +1,133 @@
+/* avro-check: verifying, describing and repairing container files. */
+#include "cli/tool.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdlib.h>
+
+typedef struct checking {
+    cli_session *session;
+    json_t *damage; /* of the current file, for --json */
+    uint64_t damaged_files;
+    ak_status worst;
+} checking;
+
+static ak_status on_damage(void *context, const char *name, const ak_damage *damage,
+                           ak_error *error)
+{
+    checking *self = context;
+    if (self->worst != AK_IO_FAILED)
+        self->worst = damage->status == AK_IO_FAILED ? AK_IO_FAILED : AK_BAD_DATA;
+    if (self->session->settings.json) {
+        json_t *range = json_pack(
+            "{sI sI so ss}", "start", (json_int_t)damage->start, "end", (json_int_t)damage->end,
+            "records", damage->records ? json_integer((json_int_t)damage->records) : json_null(),
+            "cause", damage->cause);
+        return json_array_append_new(self->damage, range)
+                   ? ak_error_set(error, AK_NO_MEMORY, "out of memory")
+                   : AK_OK;
+    }
+    if (damage->start == damage->end)
+        return cli_report(self->session, "%s: %s\n", cli_printable(name).message, damage->cause);
+    char records[48] = "";
+    if (damage->records)
+        (void)snprintf(records, sizeof records, " (%" PRIu64 " record%s)", damage->records,
+                       cli_plural(damage->records));
+    return cli_report(self->session, "%s: %s bytes %" PRIu64 " to %" PRIu64 "%s: %s\n",
+                      cli_printable(name).message,
+                      self->session->settings.repair ? "lost" : "damaged", damage->start,
+                      damage->end, records, damage->cause);
+}
+
+static ak_status print_json(checking *self, const ak_summary *file, const char *fingerprint,
+                            ak_error *error)
+{
+    json_t *report = json_pack(
+        "{ss sb sI sI ss? sb sI sI ss? sO}", "file", cli_printable(file->name).message, "ok",
+        file->damaged_ranges == 0, "records", (json_int_t)file->records, "blocks",
+        (json_int_t)file->blocks, "codec", file->codec, "checksums", file->has_checksums, "bytes",
+        (json_int_t)file->bytes, "uncompressed_bytes", (json_int_t)file->record_bytes,
+        "fingerprint", fingerprint, "damage", self->damage);
+    char *text = json_dumps(report, JSON_COMPACT);
+    ak_status status = text ? cli_report(self->session, "%s\n", text)
+                            : ak_error_set(error, AK_NO_MEMORY, "out of memory");
+    free(text);
+    json_decref(report);
+    json_array_clear(self->damage);
+    return status;
+}
+
+static ak_status on_file(void *context, const ak_summary *file, ak_error *error)
+{
+    checking *self = context;
+    uint64_t fingerprint = 0;
+    self->damaged_files += file->damaged_ranges > 0;
+    if (file->schema && ak_schema_fingerprint(file->schema, &fingerprint, error))
+        return error->status;
+    ak_fingerprint_text hex = ak_fingerprint_format(fingerprint);
+    if (self->session->settings.json)
+        return print_json(self, file, file->schema ? hex.text : NULL, error);
+    if (!file->schema)
+        return AK_OK;
+    return cli_report(self->session,
+                      "%s: %s, %" PRIu64 " record%s in %" PRIu64 " %sblock%s, %s%s, %" PRIu64
+                      " bytes (%" PRIu64 " uncompressed), fingerprint %s\n",
+                      cli_printable(file->name).message, file->damaged_ranges ? "DAMAGED" : "ok",
+                      file->records, cli_plural(file->records), file->blocks,
+                      file->damaged_ranges ? "good " : "", cli_plural(file->blocks), file->codec,
+                      file->has_checksums ? "" : " (no checksum, so damage can go unseen)",
+                      file->bytes, file->record_bytes, hex.text);
+}
+
+static ak_status check(cli_session *session, checking *state)
+{
+    const cli_settings *settings = &session->settings;
+    if (settings->repair && !settings->output)
+        return cli_refuse(session, "--repair needs -o OUT, since it never changes its input");
+    session->inspector = &(ak_inspector){on_damage, on_file, state};
+    session->settings.from = AK_FORMAT_OCF;
+    bool failed = cli_open_output(session) ||
+                  (settings->repair ? cli_open_avro_sink(session)
+                                    : ak_sink_new_counter(&session->sink, &session->error)) ||
+                  cli_open_source(session, settings->inputs, AK_FORMAT_UNKNOWN) ||
+                  cli_move_records(session);
+    session->inspector = NULL;
+    /* What could not be read is not known to be lost, so no repair is published without it. */
+    if (failed || (!(settings->repair && state->worst == AK_IO_FAILED) && cli_commit(session)))
+        return session->error.status;
+    if (settings->repair && state->worst == AK_BAD_DATA)
+        return ak_error_set(&session->error, AK_BAD_DATA,
+                            "saved %" PRIu64 " record%s in %s, and left the damage out",
+                            session->report.records, cli_plural(session->report.records),
+                            settings->output);
+    return state->worst
+               ? ak_error_set(&session->error, state->worst,
+                              "%" PRIu64 " file%s damaged or unreadable", state->damaged_files,
+                              state->damaged_files == 1 ? " is" : "s are")
+               : AK_OK;
+}
+
+static ak_status run(cli_session *session)
+{
+    checking state = {session, json_array(), 0, AK_OK};
+    ak_status status = check(session, &state);
+    json_decref(state.damage);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    static const cli_tool tool = {
+        CLI_CHECK,
+        "avro-check",
+        "Usage: avro-check [OPTION]... [FILE]...\n"
+        "Verify every block and record of container files, describe them, and name each damaged\n"
+        "range. With no FILE, or for -, read standard input.\n"
+        "\n"
+        "  avro-check archive/*.avro\n"
+        "  avro-check --json archive/*.avro | jq -r 'select(.ok | not) | .file'\n"
+        "  avro-check --repair torn.avro -o saved.avro\n",
+        run,
+    };
+    return cli_main(&tool, argc, argv);
+}
