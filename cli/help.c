@@ -28,7 +28,7 @@ ak_status cli_print_help(cli_session *session)
     } else {
         printf("%s (avrokit) " AK_VERSION "\n", tool->name);
     }
-    if (fclose(stdout) == 0)
+    if (!ferror(stdout) && fclose(stdout) == 0)
         return AK_OK;
     return ak_error_set(&session->error, AK_IO_FAILED, "cannot write standard output: %s",
                         strerror(errno));

@@ -267,7 +267,7 @@ MIXED = b"".join(soe(ROW, rows(2)) + soe(USER, [ANN]))
 
 def test_a_second_schema_for_a_container_names_both_and_the_way_out() -> None:
     pack(*store({"row": ROW, "user": USER}), "-o", "out.avro", stdin=MIXED).fails(
-        BAD_DATA, "record 3", fingerprint(ROW), fingerprint(USER), "--to soe"
+        BAD_DATA, "record 3", fingerprint(ROW), fingerprint(USER), "--roll-schemas"
     )
     assert not Path("out.avro").exists()
 
