@@ -19,7 +19,8 @@
 #define FRAMINGS "none, len32, varint, base64, hex, sse or delim:TEXT"
 
 enum {
-    TEXT = CLI_CAT | CLI_PACK,
+    READS_TEXT = CLI_PACK | CLI_WEIGH,
+    TEXT = CLI_CAT | READS_TEXT,
     PROTOBUF = CLI_PROTO2AVRO | CLI_AVRO2PROTO,
     WRITES_AVRO = CLI_PACK | CLI_PROTO2AVRO,
     WRITES_BINARY = WRITES_AVRO | CLI_AVRO2PROTO,
@@ -41,7 +42,7 @@ const cli_option cli_options[] = {
      INTO(CLI_TEXT, output)},
     {CLI_CAT | CLI_FP | CLI_AVRO2PROTO, 0, "from", "FORMAT", "confluent or raw; ocf and soe show by their first bytes",
      INTO(CLI_CHOICE, from), CHOICES({"ocf", AK_FORMAT_OCF}, MESSAGES)},
-    {CLI_PACK, 0, "from", "FORMAT", "json (default), avro-json, ocf, soe, confluent or raw",
+    {READS_TEXT, 0, "from", "FORMAT", "json (default), avro-json, ocf, soe, confluent or raw",
      INTO(CLI_CHOICE, from),
      CHOICES({"json", AK_FORMAT_JSON}, {"avro-json", AK_FORMAT_AVRO_JSON}, {"ocf", AK_FORMAT_OCF},
              MESSAGES)},
@@ -130,6 +131,7 @@ const cli_option cli_options[] = {
     {WRITES_AVRO, 0, "roll-schemas", NULL, "the same, with files of its own for each schema",
      INTO(CLI_FLAG, roll.by_schema)},
     {CLI_CHECK, 0, "json", NULL, "report each file as a line of JSON", INTO(CLI_FLAG, json)},
+    {CLI_WEIGH, 0, "json", NULL, "report as JSON", INTO(CLI_FLAG, json)},
     {CLI_CHECK, 0, "repair", NULL, "save every good block in the file of -o", INTO(CLI_FLAG, repair)},
 
     {TEXT | CLI_AVRO2PROTO, 0, "split", "K/N", "read the Kth of N parts of each container",
@@ -145,7 +147,7 @@ const cli_option cli_options[] = {
     {TEXT, 0, "bytes", "STYLE", "bytes and fixed as base64 (default), hex or text",
      INTO(CLI_CHOICE, bytes),
      CHOICES({"base64", AK_BYTES_BASE64}, {"hex", AK_BYTES_HEX}, {"text", AK_BYTES_TEXT})},
-    {CLI_PACK, 0, "assume-utc", NULL, "take a timestamp with no zone as UTC", INTO(CLI_FLAG, assume_utc)},
+    {READS_TEXT, 0, "assume-utc", NULL, "take a timestamp with no zone as UTC", INTO(CLI_FLAG, assume_utc)},
     {TEXT, 0, "replace-invalid", NULL, "turn invalid UTF-8 into U+FFFD, and count it",
      INTO(CLI_FLAG, replace_invalid)},
     {RECORDS, 0, "allow-empty", NULL, "let zero bytes of input replace an existing file",

@@ -13,6 +13,7 @@ typedef enum cli_tool_id {
     CLI_AVRO2PROTO = 1 << 4,
     CLI_SCHEMA = 1 << 5,
     CLI_CHECK = 1 << 6,
+    CLI_WEIGH = 1 << 7,
 } cli_tool_id;
 
 typedef struct cli_list {

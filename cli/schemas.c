@@ -94,7 +94,7 @@ static ak_status fetch_schema(cli_session *session)
     const cli_settings *settings = &session->settings;
     const ak_schema *schema = NULL;
     ak_status status = AK_OK;
-    if (!(session->tool->id & (CLI_CAT | CLI_PACK)) || settings->registers ||
+    if (!(session->tool->id & (CLI_CAT | CLI_PACK | CLI_WEIGH)) || settings->registers ||
         settings->from == AK_FORMAT_SOE || settings->from == AK_FORMAT_CONFLUENT)
         return AK_OK;
     if (settings->subject)
