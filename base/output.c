@@ -230,19 +230,28 @@ ak_status ak_output_commit(ak_output *output, ak_error *error)
     return finish_publishing(output, error);
 }
 
+/* Some file systems, such as NFS, cannot rename on that condition, and others have no links. */
+static bool rename_unless_taken(const ak_output *output, const char *name)
+{
+    int directory = output->directory;
+    if (renameat2(directory, output->temporary, directory, name, RENAME_NOREPLACE) == 0)
+        return true;
+    if (errno == EEXIST || linkat(directory, output->temporary, directory, name, 0) != 0)
+        return false;
+    unlinkat(directory, output->temporary, 0);
+    return true;
+}
+
 ak_status ak_output_commit_new(ak_output *output, uint64_t size,
                                const char *(*next_name)(void *context), void *context,
                                ak_error *error)
 {
     if (ftruncate(output->descriptor, (off_t)size) != 0 || !sync_and_close(output))
         return ak_error_from_errno(error, "write", output->name);
-    /* Unlike a rename, a link fails if the name is taken, on NFS too. */
-    while (linkat(output->directory, output->temporary, output->directory, next_name(context), 0) !=
-           0) {
+    while (!rename_unless_taken(output, next_name(context))) {
         if (errno != EEXIST)
             return ak_error_from_errno(error, "publish a part of", output->name);
     }
-    unlinkat(output->directory, output->temporary, 0);
     return finish_publishing(output, error);
 }
 

@@ -177,15 +177,19 @@ static ak_status conclude(http_stream *self, CURLcode result, ak_error *error)
 {
     long code = 0;
     self->curl->easy_getinfo(self->handle, CURLINFO_RESPONSE_CODE, &code);
+    /* After a redirect that led nowhere, the code is still the redirect's. */
+    if (code / 100 == 3 && result && result != CURLE_WRITE_ERROR)
+        code = 0;
     bool good = code == 200 || code == 206;
     if (!self->answered && (code == 416 || (good && !result)))
         judge_answer(self, code);
     stop_request(self);
     if (self->refusal.status)
         return (*error = self->refusal).status;
-    /* A whole answer of unknown size, or of none, ends where it ends. */
-    if ((code == 416 && wanted_next(self) == 0) ||
-        (code == 200 && !result && self->arrival == wanted_next(self)))
+    /* A whole answer ends the file, unless another has said that it is longer. */
+    if (self->stream.size == AK_UNKNOWN_SIZE &&
+        ((code == 416 && wanted_next(self) == 0) ||
+         (code == 200 && !result && self->arrival == wanted_next(self))))
         self->stream.size = wanted_next(self);
     if (wanted_next(self) >= self->stream.size || (code == 206 && !result && self->failures++ == 0))
         return AK_OK;

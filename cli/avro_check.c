@@ -10,6 +10,7 @@ typedef struct checking {
     json_t *damage; /* of the current file, for --json */
     uint64_t damaged_files;
     ak_status worst;
+    bool found_header;
 } checking;
 
 static ak_status on_damage(void *context, const char *name, const ak_damage *damage,
@@ -62,6 +63,7 @@ static ak_status on_file(void *context, const ak_summary *file, ak_error *error)
     checking *self = context;
     uint64_t fingerprint = 0;
     self->damaged_files += file->damaged_ranges > 0;
+    self->found_header |= file->schema != NULL;
     if (file->schema && ak_schema_fingerprint(file->schema, &fingerprint, error))
         return error->status;
     ak_fingerprint_text hex = ak_fingerprint_format(fingerprint);
@@ -92,6 +94,9 @@ static ak_status check(cli_session *session, checking *state)
                   cli_open_source(session, settings->inputs, AK_FORMAT_UNKNOWN) ||
                   cli_move_records(session);
     session->inspector = NULL;
+    if (settings->repair && state->worst && !state->found_header)
+        return ak_error_set(&session->error, state->worst,
+                            "nothing was saved, since no header could be read");
     /* What could not be read is not known to be lost, so no repair is published without it. */
     if (failed || (!(settings->repair && state->worst == AK_IO_FAILED) && cli_commit(session)))
         return session->error.status;
@@ -109,7 +114,7 @@ static ak_status check(cli_session *session, checking *state)
 
 static ak_status run(cli_session *session)
 {
-    checking state = {session, json_array(), 0, AK_OK};
+    checking state = {.session = session, .damage = json_array()};
     ak_status status = check(session, &state);
     json_decref(state.damage);
     return status;

@@ -6,5 +6,7 @@
 #include <avrokit/fingerprint.h>
 
 ak_status ak_canonical_write(ak_buffer *out, const ak_schema *schema, ak_error *error);
+/* Of any bytes. */
+ak_digest ak_digest_of(ak_view text, ak_algorithm algorithm);
 
 #endif

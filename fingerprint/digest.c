@@ -22,7 +22,7 @@ static uint64_t rabin(ak_view text)
     return state;
 }
 
-static ak_digest digest_of(ak_view text, ak_algorithm algorithm)
+ak_digest ak_digest_of(ak_view text, ak_algorithm algorithm)
 {
     ak_digest digest = {.size = sizeof(uint64_t)};
     if (algorithm == AK_MD5) {
@@ -48,7 +48,7 @@ ak_status ak_schema_digest(const ak_schema *schema, ak_algorithm algorithm, ak_d
 {
     ak_buffer form = {0};
     ak_status status = ak_canonical_write(&form, schema, error);
-    *digest = digest_of(ak_buffer_view(&form), algorithm);
+    *digest = ak_digest_of(ak_buffer_view(&form), algorithm);
     ak_buffer_clear(&form);
     return status;
 }

@@ -63,6 +63,16 @@ ak_status ak_block_check_marker(const ak_block *block, const uint8_t *marker,
                         "the block does not end in the file's sync marker, so it is damaged");
 }
 
+/* Zstandard's is optional, and Java leaves it out. */
+bool ak_block_has_checksum(const ak_block *block, const ak_buffer *raw, const ak_header *header)
+{
+    enum { FRAME_DESCRIPTOR = 4, CHECKSUM_FLAG = 4 };
+    if (header->codec != &ak_codec_zstandard)
+        return header->codec && header->codec->has_checksum;
+    return block->size > FRAME_DESCRIPTOR &&
+           raw->bytes[block->start + FRAME_DESCRIPTOR] & CHECKSUM_FLAG;
+}
+
 ak_status ak_block_write(ak_buffer *out, const ak_block_format *format, ak_codec_state *state,
                          ak_view records, uint64_t count, ak_error *error)
 {

@@ -25,6 +25,7 @@ ak_status ak_block_read_head(const ak_buffer *raw, size_t at, const ak_header *h
                              const ak_limits *limits, ak_block *block, ak_error *error);
 ak_status ak_block_check_marker(const ak_block *block, const uint8_t *marker,
                                 const ak_header *header, ak_error *error);
+bool ak_block_has_checksum(const ak_block *block, const ak_buffer *raw, const ak_header *header);
 /* Checks that `size` decompressed bytes could hold that many records. */
 ak_status ak_block_check_count(uint64_t count, size_t size, const ak_schema *schema,
                                const ak_limits *limits, ak_error *error);

@@ -137,14 +137,6 @@ static bool add_slice(ak_ocf_decoder *self, ak_batch *batch)
     return add_run(self, batch, run);
 }
 
-/* Only a checksum can vouch for compressed bytes, and zstandard's is optional. */
-static bool lacks_checksum(const ak_header *header, ak_view packed)
-{
-    enum { FRAME_DESCRIPTOR = 4, CHECKSUM_FLAG = 4 };
-    return header->codec == &ak_codec_zstandard && packed.size > FRAME_DESCRIPTOR &&
-           !(packed.bytes[FRAME_DESCRIPTOR] & CHECKSUM_FLAG);
-}
-
 /* Opens and walks the block. Returns false if it is no good, having noted why as damage. */
 static bool inspect_block(ak_ocf_decoder *self, ak_batch *batch, const ak_block *block, ak_run run)
 {
@@ -157,12 +149,11 @@ static bool inspect_block(ak_ocf_decoder *self, ak_batch *batch, const ak_block 
     batch->data.size = data;
     batch->marks.size = marks;
     if (good) {
-        batch->checked =
-            (ak_checked){batch->checked.blocks + 1, batch->checked.records + run.count,
-                         batch->checked.bytes + run.size,
-                         batch->checked.lacks_checksum ||
-                             lacks_checksum(self->header, (ak_view){batch->raw.bytes + block->start,
-                                                                    block->size})};
+        batch->checked.blocks++;
+        batch->checked.records += run.count;
+        batch->checked.bytes += run.size;
+        batch->checked.lacks_checksum |=
+            block->size && !ak_block_has_checksum(block, &batch->raw, self->header);
         if (block->bad_marker)
             ak_fault_set(&batch->fault, AK_BAD_DATA,
                          "the sync marker is damaged, but the block before it is whole");

@@ -11,6 +11,7 @@
 typedef struct ak_lane {
     ak_schema *schema;
     uint64_t fingerprint;
+    ak_block_format format;
     ak_buffer header;
     ak_regrouper regrouper;
     struct ak_lane *next;
@@ -24,8 +25,7 @@ struct ak_destination {
                        ak_error *error);
     /* After each batch; may be NULL. */
     ak_status (*pause)(ak_destination *destination, ak_error *error);
-    ak_status (*finish)(ak_destination *destination, ak_status outcome,
-                        const ak_block_format *format, ak_error *error);
+    ak_status (*finish)(ak_destination *destination, ak_status outcome, ak_error *error);
     void (*free)(ak_destination *destination);
     bool takes_single_blocks;
     bool input_is_stream;    /* set before the first write */

@@ -105,7 +105,7 @@ static ak_status write_blocks(ak_destination *destination, ak_lane *lane, ak_vie
     if (!self->locked && (blocks.size == 0 || lock_again(self, error)))
         return blocks.size ? error->status : AK_OK;
     if (self->size == 0) {
-        memcpy(self->sync, ak_buffer_end(&lane->header) - AK_SYNC_BYTES, AK_SYNC_BYTES);
+        memcpy(self->sync, lane->format.sync, AK_SYNC_BYTES);
         if (put(self, ak_buffer_view(&lane->header), error))
             return error->status;
     }
@@ -132,10 +132,8 @@ static bool take_back(appender *self)
     return done;
 }
 
-static ak_status finish(ak_destination *destination, ak_status outcome,
-                        const ak_block_format *format, ak_error *error)
+static ak_status finish(ak_destination *destination, ak_status outcome, ak_error *error)
 {
-    (void)format;
     appender *self = (appender *)destination;
     if (!outcome && self->locked && self->size == 0)
         return ak_error_set(

@@ -5,7 +5,7 @@
 typedef struct plain {
     ak_destination destination;
     ak_output *output;
-    bool started;
+    const ak_lane *started; /* whose header is out */
 } plain;
 
 static ak_status write_blocks(ak_destination *destination, ak_lane *lane, ak_view blocks,
@@ -16,13 +16,12 @@ static ak_status write_blocks(ak_destination *destination, ak_lane *lane, ak_vie
     if (!self->started &&
         ak_output_write(self->output, lane->header.bytes, lane->header.size, error))
         return error->status;
-    self->started = true;
+    self->started = lane;
     return ak_output_write(self->output, blocks.bytes, blocks.size, error);
 }
 
 /* An output that is still empty needs no mark of failure, since no reader takes it for a file. */
-static ak_status finish(ak_destination *destination, ak_status outcome,
-                        const ak_block_format *format, ak_error *error)
+static ak_status finish(ak_destination *destination, ak_status outcome, ak_error *error)
 {
     plain *self = (plain *)destination;
     if (!outcome && !self->started)
@@ -32,7 +31,7 @@ static ak_status finish(ak_destination *destination, ak_status outcome,
     if (!outcome || !self->started || !ak_output_is_direct(self->output))
         return AK_OK;
     uint8_t block[AK_FAILURE_BLOCK_BYTES];
-    ak_block_put_failure(block, format);
+    ak_block_put_failure(block, &self->started->format);
     return ak_output_write(self->output, block, sizeof block, error);
 }
 
@@ -46,7 +45,7 @@ ak_status ak_destination_plain(ak_output *output, ak_destination **destination, 
     plain *self = malloc(sizeof *self);
     if (!self)
         return ak_error_no_memory(error);
-    *self = (plain){{.write = write_blocks, .finish = finish, .free = free_plain}, output, false};
+    *self = (plain){{.write = write_blocks, .finish = finish, .free = free_plain}, output, NULL};
     *destination = &self->destination;
     return AK_OK;
 }

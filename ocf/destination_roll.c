@@ -7,6 +7,9 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+enum { DESCRIPTORS_PER_FILE = 2, SPARE_DESCRIPTORS = 32 };
 
 typedef struct ak_rolled_file {
     ak_output *output; /* NULL between files */
@@ -52,6 +55,20 @@ static ak_status publish(roller *self, ak_rolled_file *file, ak_error *error)
     return status;
 }
 
+/* Each schema has a file open. Where that would be too many, the oldest ends early. */
+static ak_status make_room(roller *self, ak_error *error)
+{
+    long needed = SPARE_DESCRIPTORS;
+    ak_rolled_file *oldest = NULL;
+    for (ak_rolled_file *file = self->files; file; file = file->next) {
+        if (!file->output)
+            continue;
+        needed += DESCRIPTORS_PER_FILE;
+        oldest = oldest && oldest->opened_ms < file->opened_ms ? oldest : file;
+    }
+    return oldest && needed >= sysconf(_SC_OPEN_MAX) ? publish(self, oldest, error) : AK_OK;
+}
+
 static ak_status write_block(ak_destination *destination, ak_lane *lane, ak_view block,
                              uint64_t records, ak_error *error)
 {
@@ -71,7 +88,7 @@ static ak_status write_block(ak_destination *destination, ak_lane *lane, ak_view
         publish(self, file, error))
         return error->status;
     if (!file->output) {
-        if (ak_output_open_new(self->path, &file->output, error) ||
+        if (make_room(self, error) || ak_output_open_new(self->path, &file->output, error) ||
             ak_output_write(file->output, lane->header.bytes, lane->header.size, error))
             return error->status;
         file->bytes = lane->header.size;
@@ -97,10 +114,9 @@ static ak_status publish_aged(ak_destination *destination, ak_error *error)
 }
 
 /* Also after a failure: the input may be a stream, which cannot be read again. */
-static ak_status finish(ak_destination *destination, ak_status outcome,
-                        const ak_block_format *format, ak_error *error)
+static ak_status finish(ak_destination *destination, ak_status outcome, ak_error *error)
 {
-    (void)outcome, (void)format;
+    (void)outcome;
     roller *self = (roller *)destination;
     ak_status status = AK_OK;
     for (ak_rolled_file *file = self->files; file; file = file->next)

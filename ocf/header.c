@@ -172,8 +172,8 @@ static void write_entry(ak_buffer *out, ak_view key, ak_view value)
     ak_buffer_append_sized(out, value);
 }
 
-void ak_header_write(ak_buffer *out, const ak_schema *schema, const ak_codec *codec,
-                     const ak_meta *meta, size_t meta_count, const uint8_t sync[AK_SYNC_BYTES])
+void ak_header_write_up_to_marker(ak_buffer *out, const ak_schema *schema, const ak_codec *codec,
+                                  const ak_meta *meta, size_t meta_count)
 {
     ak_buffer_append_text(out, AK_OCF_MAGIC);
     ak_buffer_append_long(out, (int64_t)meta_count + 2);
@@ -182,5 +182,4 @@ void ak_header_write(ak_buffer *out, const ak_schema *schema, const ak_codec *co
     for (size_t i = 0; i < meta_count; i++)
         write_entry(out, meta[i].key, meta[i].value);
     ak_buffer_append_byte(out, 0);
-    ak_buffer_append(out, sync, AK_SYNC_BYTES);
 }

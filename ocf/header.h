@@ -31,8 +31,8 @@ void ak_header_free(ak_header *header);
 ak_preamble ak_header_preamble(const ak_header *header);
 
 /* `meta` has the user's entries only. */
-void ak_header_write(ak_buffer *out, const ak_schema *schema, const ak_codec *codec,
-                     const ak_meta *meta, size_t meta_count, const uint8_t sync[AK_SYNC_BYTES]);
+void ak_header_write_up_to_marker(ak_buffer *out, const ak_schema *schema, const ak_codec *codec,
+                                  const ak_meta *meta, size_t meta_count);
 
 /* The last entry with this key, as in any map, or NULL. */
 const ak_meta *ak_meta_find(const ak_meta *meta, size_t count, ak_view key);

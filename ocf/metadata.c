@@ -2,19 +2,21 @@
 
 #include "base/utf8.h"
 
+enum { MOST_LOST_KEYS = 32 };
+
 static const ak_meta *find(const ak_metadata *metadata, size_t count, ak_view key)
 {
     return ak_meta_find(AK_ITEMS(metadata->entries, ak_meta), count, key);
 }
 
-static ak_status add(ak_metadata *metadata, const ak_meta *entry, ak_error *error)
+static ak_status add(ak_metadata *metadata, ak_buffer *list, const ak_meta *entry, ak_error *error)
 {
     ak_meta copy = {ak_arena_copy(&metadata->arena, entry->key),
                     ak_arena_copy(&metadata->arena, entry->value)};
     if (!copy.key.bytes || !copy.value.bytes)
         return ak_error_no_memory(error);
-    ak_buffer_append(&metadata->entries, &copy, sizeof copy);
-    return ak_buffer_status(&metadata->entries, error);
+    ak_buffer_append(list, &copy, sizeof copy);
+    return ak_buffer_status(list, error);
 }
 
 ak_status ak_metadata_choose(ak_metadata *metadata, const ak_meta *meta, size_t count,
@@ -26,7 +28,8 @@ ak_status ak_metadata_choose(ak_metadata *metadata, const ak_meta *meta, size_t 
             return ak_error_set(
                 error, AK_BAD_USAGE, "the metadata key \"%s\" is %s", ak_excerpt_of(key).text,
                 ak_meta_is_reserved(key) ? "reserved, as is all of avro.*" : "not UTF-8");
-        if (ak_meta_find(meta, count, key) == &meta[i] && add(metadata, &meta[i], error))
+        if (ak_meta_find(meta, count, key) == &meta[i] &&
+            add(metadata, &metadata->entries, &meta[i], error))
             return error->status;
     }
     metadata->chosen = AK_ITEM_COUNT(metadata->entries, ak_meta);
@@ -38,8 +41,7 @@ static bool is_passed_on(const ak_metadata *metadata, const ak_meta *entry)
     return !ak_meta_is_reserved(entry->key) && !find(metadata, metadata->chosen, entry->key);
 }
 
-/* Inputs mostly list the same keys in the same order, which needs no search. `*next` follows that.
- */
+/* Inputs mostly list the same keys in the same order, which `*next` follows with no search. */
 static const ak_meta *find_in_step(const ak_metadata *metadata, size_t count, size_t *next,
                                    ak_view key)
 {
@@ -55,23 +57,27 @@ ak_status ak_metadata_inherit(ak_metadata *metadata, const ak_preamble *input, a
     for (size_t i = 0; i < input->meta_count; i++) {
         const ak_meta *entry = &input->meta[i];
         if (is_passed_on(metadata, entry) && !find_in_step(metadata, count, &next, entry->key) &&
-            add(metadata, entry, error))
+            add(metadata, &metadata->entries, entry, error))
             return error->status;
     }
     return AK_OK;
 }
 
-const ak_meta *ak_metadata_find_lost(const ak_metadata *metadata, const ak_preamble *input)
+const ak_meta *ak_metadata_next_lost(ak_metadata *metadata, const ak_preamble *input)
 {
     size_t count = AK_ITEM_COUNT(metadata->entries, ak_meta);
+    size_t named = AK_ITEM_COUNT(metadata->lost, ak_meta);
     size_t next = metadata->chosen;
-    for (size_t i = 0; i < input->meta_count; i++) {
+    for (size_t i = 0; named < MOST_LOST_KEYS && i < input->meta_count; i++) {
         const ak_meta *entry = &input->meta[i];
         if (!is_passed_on(metadata, entry))
             continue;
         const ak_meta *kept = find_in_step(metadata, count, &next, entry->key);
-        if (!kept || !ak_view_equal(kept->value, entry->value))
-            return entry;
+        if ((kept && ak_view_equal(kept->value, entry->value)) ||
+            ak_meta_find(AK_ITEMS(metadata->lost, ak_meta), named, entry->key))
+            continue;
+        ak_error ignored;
+        return add(metadata, &metadata->lost, entry, &ignored) ? NULL : entry;
     }
     return NULL;
 }
@@ -79,5 +85,6 @@ const ak_meta *ak_metadata_find_lost(const ak_metadata *metadata, const ak_pream
 void ak_metadata_clear(ak_metadata *metadata)
 {
     ak_buffer_clear(&metadata->entries);
+    ak_buffer_clear(&metadata->lost);
     ak_arena_clear(&metadata->arena);
 }

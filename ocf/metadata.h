@@ -8,6 +8,7 @@
 typedef struct ak_metadata {
     ak_buffer entries; /* of ak_meta */
     size_t chosen;     /* the leading entries, which the caller gave and no input overrides */
+    ak_buffer lost;    /* of ak_meta: those that have been named */
     ak_arena arena;
 } ak_metadata;
 
@@ -16,8 +17,9 @@ ak_status ak_metadata_choose(ak_metadata *metadata, const ak_meta *meta, size_t 
                              ak_error *error);
 /* Adds the user's entries of an input, but for keys that it has. */
 ak_status ak_metadata_inherit(ak_metadata *metadata, const ak_preamble *input, ak_error *error);
-/* An entry of the input that the metadata lacks or contradicts, or NULL. */
-const ak_meta *ak_metadata_find_lost(const ak_metadata *metadata, const ak_preamble *input);
+/* An entry of the input that the metadata lacks or contradicts, or NULL. Each key comes once, and
+ * after a screenful no more come. */
+const ak_meta *ak_metadata_next_lost(ak_metadata *metadata, const ak_preamble *input);
 void ak_metadata_clear(ak_metadata *metadata);
 
 #endif

@@ -64,15 +64,17 @@ static bool only_counts(const ak_reading *reading)
 }
 
 /* Whether a block with a wrong marker seems to end there all the same: most of the marker is
- * right, or a whole block follows. With no checksum, only the first leaves its data in the clear.
- */
-static bool ends_at(cutting *cut, size_t marker, bool *trusted)
+ * right, or a whole block follows. With no checksum, its data is trusted only if the damage does
+ * not look like a run that began inside it. */
+static bool ends_at(cutting *cut, const ak_block *block, bool *trusted)
 {
     const ak_header *header = cut->decoder->header;
+    size_t marker = block->start + block->size;
     size_t same = 0;
     for (size_t i = 0; i < AK_SYNC_BYTES; i++)
         same += cut->raw->bytes[marker + i] == header->sync[i];
-    *trusted = same >= AK_SYNC_BYTES / 2 || (header->codec && header->codec->has_checksum);
+    *trusted = ak_block_has_checksum(block, cut->raw, header) || same == AK_SYNC_BYTES - 1 ||
+               (same >= AK_SYNC_BYTES / 2 && cut->raw->bytes[marker] == header->sync[0]);
     ak_block next;
     ak_error ignored;
     reach(cut, marker + AK_SYNC_BYTES + AK_BLOCK_HEAD_MAX_BYTES, 0);
@@ -108,7 +110,7 @@ static ak_status take_block(cutting *cut, ak_block *block)
         return AK_OK;
     bool trusted;
     if ((status = ak_block_check_marker(block, raw->bytes + marker, header, cut->error)) &&
-        cut->reading->inspects && ends_at(cut, marker, &trusted)) {
+        cut->reading->inspects && ends_at(cut, block, &trusted)) {
         cut->resume_at = trusted ? 0 : marker + AK_SYNC_BYTES;
         status = cut->error->status = trusted ? AK_OK : status;
         block->bad_marker = true;
@@ -180,20 +182,38 @@ static ak_status read_header(ocf_reader *self, ak_input *input, const ak_header 
     return AK_OK;
 }
 
-/* Damage gets a batch of its own, with no blocks, and the range that it spans as its fault. */
-static bool pass_damage(ocf_reader *self, cutting *cut, ak_batch *batch)
+/* Leaves the fault as it is, unless the search fails. Returns whether the input has ended. */
+static bool seek_past(const ocf_reader *self, ak_input *input, ak_fault *fault)
 {
-    ak_fault *fault = &batch->cut_fault;
-    ak_error damage = fault->error;
-    fault->error.status = AK_OK;
+    ak_error failure;
+    if (!ak_seek_past_damage(input, self->header, &failure))
+        return ak_input_ended(input);
+    fault->error = failure;
+    return true;
+}
+
+/* Damage gets a batch of its own, with no blocks, and the range that it spans as its fault. */
+static bool pass_damage(const ocf_reader *self, cutting *cut, ak_fault *fault)
+{
     if (ak_input_unread(cut->input, cut->raw, cut->at ? cut->at : cut->resume_at, cut->error))
         return true;
-    if (cut->at)
+    if (cut->at) {
+        fault->error.status = AK_OK;
         return false;
-    if (!cut->resume_at && ak_seek_past_damage(cut->input, self->header, cut->error))
-        return true;
-    fault->error = damage;
-    return ak_input_ended(cut->input);
+    }
+    return cut->resume_at ? ak_input_ended(cut->input) : seek_past(self, cut->input, fault);
+}
+
+static bool read_joined_header(ocf_reader *self, ak_input *input, ak_fault *fault)
+{
+    uint64_t start = input->offset;
+    fault->unit = "header";
+    ak_status status = read_header(self, input, self->header, &fault->error);
+    if (!self->reading->inspects || !ak_status_blames_data(status))
+        return status != AK_OK;
+    /* A pipe cannot go back, so there the damage takes in all that was read with the header. */
+    ak_input_seek(input, start, AK_UNKNOWN_SIZE);
+    return seek_past(self, input, fault);
 }
 
 static bool cut_blocks(ak_reader *reader, ak_input *input, ak_batch *batch, uint64_t deadline)
@@ -207,14 +227,12 @@ static bool cut_blocks(ak_reader *reader, ak_input *input, ak_batch *batch, uint
     bool joined = false;
     ak_status status = input->offset < self->end ? take_blocks(&cut, fault, &joined) : AK_OK;
     if (self->reading->inspects && ak_status_blames_data(status) && !cut.read_status)
-        return pass_damage(self, &cut, batch);
+        return pass_damage(self, &cut, fault);
     if (status || ak_input_unread(input, cut.raw, cut.at, cut.error))
         return true;
     /* The blocks before it go out first, since the rest of the header may be slow to come. */
-    if (joined && cut.at == 0) {
-        fault->unit = "header";
-        return read_header(self, input, self->header, cut.error) != AK_OK;
-    }
+    if (joined && cut.at == 0)
+        return read_joined_header(self, input, fault);
     return ak_input_ended(input) || input->offset >= self->end;
 }
 

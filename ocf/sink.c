@@ -1,5 +1,6 @@
 /* The sink that writes container files: it sorts records into lanes by schema, groups them into
  * blocks, compresses those, and hands them to a destination. */
+#include "fingerprint/canonical.h"
 #include "ocf/destination.h"
 #include "ocf/metadata.h"
 #include "schema/plans.h"
@@ -14,14 +15,13 @@ typedef struct container_sink {
     ak_container_options options;
     ak_destination *destination;
     ak_metadata metadata;
-    ak_schema *schema; /* the caller's or the destination's, or NULL */
-    ak_block_format format;
-    bool recompresses; /* even blocks of the same codec, since a level was asked for */
+    ak_schema *schema;      /* the caller's or the destination's, or NULL */
+    ak_block_format format; /* less the marker, which is each lane's own */
+    bool recompresses;      /* even blocks of the same codec, since a level was asked for */
 
     /* For the ordered step that comes before compression. */
     ak_lane *lanes;
     ak_plans lane_of_schema;
-    bool told_of_lost_meta;
 } container_sink;
 
 typedef struct block_encoder {
@@ -50,36 +50,40 @@ static ak_status inherit(ak_sink *sink, const ak_preamble *input, ak_error *erro
 }
 
 /* With no codec asked for, a container keeps its own, so that its blocks can be copied. */
-static ak_status choose_format(container_sink *self, const ak_schema *schema,
-                               const ak_preamble *input, ak_error *error)
+static void choose_codec(container_sink *self, const ak_preamble *input)
 {
-    ak_block_format *format = &self->format;
-    if (!format->codec) {
-        const ak_codec *own = input->meta_count && !self->options.reproducible
-                                  ? ak_codec_find(ak_codec_name_in(input))
-                                  : NULL;
-        format->codec = own ? own : &ak_codec_snappy;
-        format->level = format->codec->usual_level;
-    }
-    ak_digest digest;
+    if (self->format.codec)
+        return;
+    const ak_codec *own = input->meta_count && !self->options.reproducible
+                              ? ak_codec_find(ak_codec_name_in(input))
+                              : NULL;
+    self->format.codec = own ? own : &ak_codec_snappy;
+    self->format.level = self->format.codec->usual_level;
+}
+
+/* Headers that differ never share a marker. Appending and repair take a marker as proof of the
+ * schema and codec, even in files that were joined with cat. */
+static ak_status write_header(const container_sink *self, ak_lane *lane, ak_error *error)
+{
+    const ak_buffer *entries = &self->metadata.entries;
+    ak_header_write_up_to_marker(&lane->header, lane->schema, self->format.codec,
+                                 AK_ITEMS(*entries, ak_meta), AK_ITEM_COUNT(*entries, ak_meta));
+    uint8_t *sync = lane->format.sync;
     if (self->destination->header)
-        memcpy(format->sync, self->destination->header->sync, AK_SYNC_BYTES);
-    else if (!self->options.reproducible)
-        return getentropy(format->sync, AK_SYNC_BYTES)
-                   ? ak_error_from_errno(error, "draw", "a sync marker")
-                   : AK_OK;
-    else if (ak_schema_digest(schema, AK_SHA256, &digest, error))
-        return error->status;
-    else
-        memcpy(format->sync, digest.bytes, AK_SYNC_BYTES);
-    return AK_OK;
+        memcpy(sync, self->destination->header->sync, AK_SYNC_BYTES);
+    else if (self->options.reproducible)
+        memcpy(sync, ak_digest_of(ak_buffer_view(&lane->header), AK_SHA256).bytes, AK_SYNC_BYTES);
+    else if (getentropy(sync, AK_SYNC_BYTES) != 0)
+        return ak_error_from_errno(error, "draw", "a sync marker");
+    ak_buffer_append(&lane->header, sync, AK_SYNC_BYTES);
+    return ak_buffer_status(&lane->header, error);
 }
 
 static ak_status add_lane(container_sink *self, const ak_schema *schema, const ak_batch *batch,
                           ak_error *error)
 {
-    if (!self->lanes && (choose_format(self, schema, &batch->preamble, error) ||
-                         inherit(&self->sink, &batch->preamble, error)))
+    choose_codec(self, &batch->preamble);
+    if (!self->lanes && inherit(&self->sink, &batch->preamble, error))
         return error->status;
     ak_lane *lane = malloc(sizeof *lane);
     if (!lane)
@@ -90,29 +94,30 @@ static ak_status add_lane(container_sink *self, const ak_schema *schema, const a
             ? options->block_bytes
             : ak_min(USUAL_BLOCK_BYTES, options->roll.bytes ? options->roll.bytes / 4 : UINT64_MAX);
     /* A block that a reader with the same limits would refuse is never written. */
-    *lane = (ak_lane){ak_schema_share(schema), .next = self->lanes,
+    *lane = (ak_lane){ak_schema_share(schema), .format = self->format, .next = self->lanes,
                       .regrouper = {ak_min(block_bytes, self->sink.limits->block_bytes),
                                     self->sink.limits->empty_items,
                                     options->roll.records ? options->roll.records : UINT64_MAX,
                                     .lane = lane}};
     self->lanes = lane;
-    const ak_buffer *entries = &self->metadata.entries;
-    ak_header_write(&lane->header, schema, self->format.codec, AK_ITEMS(*entries, ak_meta),
-                    AK_ITEM_COUNT(*entries, ak_meta), self->format.sync);
-    return lane->header.failed ? ak_error_no_memory(error)
-                               : ak_schema_fingerprint(schema, &lane->fingerprint, error);
+    return write_header(self, lane, error)
+               ? error->status
+               : ak_schema_fingerprint(schema, &lane->fingerprint, error);
 }
 
-static ak_status refuse_second_schema(const ak_lane *lane, const ak_schema *schema,
+static ak_status refuse_second_schema(const container_sink *self, const ak_schema *schema,
                                       uint64_t fingerprint, ak_error *error)
 {
+    const ak_lane *lane = self->lanes;
     ak_error_prefix(error, "a container holds one schema, but after %s (%s) comes %s (%s): ",
                     ak_describe(lane->schema->root).text,
                     ak_fingerprint_format(lane->fingerprint).text, ak_describe(schema->root).text,
                     ak_fingerprint_format(fingerprint).text);
     return ak_error_append(
-        error, "; %s--roll-schemas gives each its own file",
-        lane->fingerprint == fingerprint ? "" : "--reader-schema makes them one, and ");
+        error, "; %s%s",
+        lane->fingerprint == fingerprint ? "" : "--reader-schema makes them one, and ",
+        self->options.append ? "another file can hold these as they are"
+                             : "--roll-schemas gives each its own file");
 }
 
 static ak_status find_lane(container_sink *self, const ak_schema *schema, const ak_batch *batch,
@@ -130,7 +135,7 @@ static ak_status find_lane(container_sink *self, const ak_schema *schema, const 
         }
     }
     if (self->lanes && !several)
-        return refuse_second_schema(self->lanes, schema, fingerprint, error);
+        return refuse_second_schema(self, schema, fingerprint, error);
     ak_status status = add_lane(self, schema, batch, error);
     *found = status ? NULL : self->lanes;
     return status;
@@ -156,16 +161,17 @@ static ak_lane *lane_for(container_sink *self, const ak_schema *schema, const ak
 
 static void note_lost_meta(container_sink *self, ak_batch *batch)
 {
-    const ak_meta *lost = self->told_of_lost_meta || !self->lanes
-                              ? NULL
-                              : ak_metadata_find_lost(&self->metadata, &batch->preamble);
-    if (lost)
+    ak_error keys = {0};
+    for (const ak_meta *lost;
+         self->lanes && (lost = ak_metadata_next_lost(&self->metadata, &batch->preamble));)
+        ak_error_append(&keys, "%s\"%s\"", keys.message[0] ? ", " : "",
+                        ak_excerpt_of(lost->key).text);
+    if (keys.message[0])
         ak_error_set(&batch->note, AK_OK,
-                     "%s: metadata \"%s\" is not kept, since it conflicts with the output's or "
+                     "%s: metadata %s is not kept, since it conflicts with the output's or "
                      "came too late%s",
-                     batch->input_name, ak_excerpt_of(lost->key).text,
+                     batch->input_name, keys.message,
                      self->options.append ? "" : "; choose a value with --meta");
-    self->told_of_lost_meta |= lost != NULL;
 }
 
 static void regroup(ak_sink *sink, ak_batch *batch)
@@ -208,8 +214,9 @@ static ak_status write_group(const container_sink *self, block_encoder *encoder,
                              const ak_group *group, ak_buffer *out, ak_error *error)
 {
     const ak_run *run = group->run;
-    if (run && run->codec == self->format.codec && !self->recompresses)
-        return ak_block_copy(out, &self->format, group->bytes, group->count, error);
+    const ak_block_format *format = &((const ak_lane *)group->lane)->format;
+    if (run && run->codec == format->codec && !self->recompresses)
+        return ak_block_copy(out, format, group->bytes, group->count, error);
     ak_view records = group->bytes;
     if (run && run->codec != &ak_codec_null && records.size) {
         encoder->unpacked.size = 0;
@@ -220,7 +227,7 @@ static ak_status write_group(const container_sink *self, block_encoder *encoder,
             return error->status;
         records = ak_buffer_view(&encoder->unpacked);
     }
-    return ak_block_write(out, &self->format, &encoder->packer, records, group->count, error);
+    return ak_block_write(out, format, &encoder->packer, records, group->count, error);
 }
 
 static void compress_blocks(const ak_sink *sink, ak_batch *batch)
@@ -269,7 +276,7 @@ static ak_status write_blocks(ak_sink *sink, const ak_batch *batch, ak_error *er
 static ak_status finish(ak_sink *sink, ak_status outcome, ak_error *error)
 {
     container_sink *self = (container_sink *)sink;
-    return self->destination->finish(self->destination, outcome, &self->format, error);
+    return self->destination->finish(self->destination, outcome, error);
 }
 
 static void free_sink(ak_sink *sink)

@@ -4,7 +4,11 @@
 
 #include <avrokit/schema.h>
 
-/* A range of a file that could not be used. */
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A range of a file that could not be used. It is empty if the first header could not be. */
 typedef struct ak_damage {
     uint64_t start;
     uint64_t end;
@@ -35,4 +39,7 @@ typedef struct ak_inspector {
     void *context;
 } ak_inspector;
 
+#ifdef __cplusplus
+}
+#endif
 #endif
