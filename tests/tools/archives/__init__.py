@@ -1,0 +1,1 @@
+"""Merging, rolling, appending, checking, repairing and splitting containers, and URLs."""
