@@ -56,7 +56,7 @@ add_library(avrokit_cli STATIC ${CLI_SOURCES})
 target_include_directories(avrokit_cli PUBLIC .)
 target_link_libraries(avrokit_cli PUBLIC avrokit)
 
-foreach(tool avro-cat avro-check avro-fp avro-pack avro-schema avro2proto proto2avro)
+foreach(tool avro-cat avro-check avro-fp avro-pack avro-schema avro-weigh avro2proto proto2avro)
   string(REPLACE - _ source cli/${tool}.c)
   add_executable(${tool} ${source})
   target_link_libraries(${tool} PRIVATE avrokit_cli)

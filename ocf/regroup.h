@@ -6,6 +6,8 @@
 #include "ocf/codec.h"
 #include "schema/batch.h"
 
+enum { AK_USUAL_BLOCK_BYTES = 128 << 10 };
+
 /* The records of one block. */
 typedef struct ak_group {
     ak_view bytes;

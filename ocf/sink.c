@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { USUAL_BLOCK_BYTES = 128 << 10, TICK_MS = 250 };
+enum { TICK_MS = 250 };
 
 typedef struct container_sink {
     ak_sink sink;
@@ -89,10 +89,10 @@ static ak_status add_lane(container_sink *self, const ak_schema *schema, const a
     if (!lane)
         return ak_error_no_memory(error);
     const ak_container_options *options = &self->options;
-    uint64_t block_bytes =
-        options->block_bytes
-            ? options->block_bytes
-            : ak_min(USUAL_BLOCK_BYTES, options->roll.bytes ? options->roll.bytes / 4 : UINT64_MAX);
+    uint64_t block_bytes = options->block_bytes
+                               ? options->block_bytes
+                               : ak_min(AK_USUAL_BLOCK_BYTES,
+                                        options->roll.bytes ? options->roll.bytes / 4 : UINT64_MAX);
     /* A block that a reader with the same limits would refuse is never written. */
     *lane = (ak_lane){ak_schema_share(schema), .format = self->format, .next = self->lanes,
                       .regrouper = {ak_min(block_bytes, self->sink.limits->block_bytes),

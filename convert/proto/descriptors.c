@@ -388,7 +388,9 @@ static void read_file(reader *self, ak_view bytes, json_t *known)
     read_extensions(self, bytes, FILE_EXTENSION, top);
 
     ak_arena *arena = &self->descriptors->arena;
-    if (!have(self,
+    file.encoded = ak_arena_copy(arena, bytes);
+    if (!have(self, file.encoded.bytes) ||
+        !have(self,
               (const void *)(file.imports = (const char **)ak_arena_take(
                                  arena, count_of(self, bytes, FILE_IMPORT), sizeof *file.imports))))
         return;

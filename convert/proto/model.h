@@ -111,8 +111,8 @@ const char *ak_short_name(const char *name);
 /* JSON objects serve as tables from names to pointers. */
 AK_INLINE void *ak_table_get(const json_t *table, const char *name)
 {
-    return (void *)(intptr_t)json_integer_value(
-        json_object_get(table, name)); /* NOLINT(performance-no-int-to-ptr) */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    return (void *)(intptr_t)json_integer_value(json_object_get(table, name));
 }
 
 AK_INLINE bool ak_table_put(json_t *table, const char *name, const void *value)

@@ -5,5 +5,6 @@
 
 #include <avrokit/pipeline.h>
 #include <avrokit/version.h>
+#include <avrokit/weigh.h>
 
 #endif
