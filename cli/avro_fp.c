@@ -64,9 +64,10 @@ static ak_status fingerprint_input(cli_session *session, const char *name)
     }
     ak_schema *schema = NULL;
     uint64_t fingerprint;
-    bool failed = ak_resolver_load(session->resolver, name, AK_STRICT, &schema, &session->error) ||
-                  ak_schema_fingerprint(schema, &fingerprint, &session->error) ||
-                  visit(&input, fingerprint, schema, &session->error);
+    bool failed =
+        ak_resolver_load_exactly(session->resolver, name, AK_STRICT, &schema, &session->error) ||
+        ak_schema_fingerprint(schema, &fingerprint, &session->error) ||
+        visit(&input, fingerprint, schema, &session->error);
     ak_schema_free(schema);
     return failed ? session->error.status : AK_OK;
 }

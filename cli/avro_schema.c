@@ -31,7 +31,7 @@ static ak_status show_one(cli_session *session, const char *source)
                    : write_schema(session, derived);
     ak_schema *schema = NULL;
     bool failed =
-        ak_resolver_load(session->resolver, source, AK_LENIENT, &schema, &session->error) ||
+        ak_resolver_load_exactly(session->resolver, source, AK_LENIENT, &schema, &session->error) ||
         write_schema(session, schema);
     ak_schema_free(schema);
     return failed ? session->error.status : AK_OK;
@@ -173,7 +173,7 @@ static ak_status register_one(cli_session *session, const char *source)
                    : cli_print(session, "%s\n", ak_schema_id_format(&id).text);
     ak_schema *schema = NULL;
     bool failed =
-        ak_resolver_load(session->resolver, source, AK_STRICT, &schema, &session->error) ||
+        ak_resolver_load_exactly(session->resolver, source, AK_STRICT, &schema, &session->error) ||
         register_avro(session, schema, source);
     ak_schema_free(schema);
     return failed ? session->error.status : AK_OK;

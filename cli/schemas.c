@@ -128,8 +128,8 @@ ak_status cli_find_schemas(cli_session *session, ak_strictness strictness)
         strictness = AK_LENIENT;
     if (!settings->schema)
         return fetch_schema(session);
-    if (ak_resolver_load(session->resolver, settings->schema, strictness, &session->schema,
-                         &session->error))
+    if (ak_resolver_load_exactly(session->resolver, settings->schema, strictness, &session->schema,
+                                 &session->error))
         return session->error.status;
     return ak_resolver_offer(session->resolver, session->schema,
                              ak_schema_is_inline(settings->schema)

@@ -1,5 +1,7 @@
 /* Listing the schemas that an input uses: its header's, or each one that its messages name. */
+#include "convert/resolver.h"
 #include "convert/source.h"
+#include "schema/choose.h"
 #include "schema/writer.h"
 #include "soe/envelope.h"
 
@@ -16,6 +18,22 @@ static ak_status visit_schema(ak_schema_visitor *visit, void *context, const ak_
     uint64_t fingerprint;
     ak_status status = ak_schema_fingerprint(schema, &fingerprint, error);
     return status ? status : visit(context, fingerprint, schema, error);
+}
+
+/* Unless -s has taken --type, it chooses within a container's schema, as within a schema file. */
+static ak_status visit_chosen(const ak_source *source, ak_schema_visitor *visit, void *context,
+                              const ak_schema *schema, ak_error *error)
+{
+    const ak_resolver_options *options = &source->reading.options.resolver->options;
+    if (!options->type_name || source->reading.options.schema || schema->from_json_schema)
+        return visit_schema(visit, context, schema, error);
+    ak_schema *chosen = NULL;
+    ak_status status =
+        ak_schema_take_named(schema, options->type_name, &options->limits, &chosen, error);
+    if (!status)
+        status = visit_schema(visit, context, chosen, error);
+    ak_schema_free(chosen);
+    return status;
 }
 
 static ak_status list_batch(ak_sink *sink, const ak_batch *batch, ak_error *error)
@@ -46,7 +64,7 @@ ak_status ak_source_list_schemas(ak_source *source, bool fingerprints_only,
     if (ak_source_preamble(source, &preamble, error))
         return error->status;
     if (preamble.schema)
-        return visit_schema(visit, context, preamble.schema, error);
+        return visit_chosen(source, visit, context, preamble.schema, error);
     lister self = {
         {.write = list_batch, .need = fingerprints_only ? AK_NEED_FINGERPRINTS : AK_NEED_BYTES},
         visit,

@@ -25,10 +25,12 @@ typedef struct file {
 static ak_status note_file(ak_store *store, const FTSENT *entry, ak_error *error)
 {
     file found = {.named_by_user = entry->fts_level == FTS_ROOTLEVEL};
-    if (!found.named_by_user && !ak_path_ends_with(entry->fts_name, EXTENSION))
+    bool idl = ak_path_ends_with(entry->fts_name, AK_IDL_EXTENSION);
+    if (!found.named_by_user && !idl && !ak_path_ends_with(entry->fts_name, EXTENSION))
         return AK_OK;
     ak_view digits = {(const uint8_t *)entry->fts_name, 2 * sizeof found.fingerprint};
-    found.claims = !found.named_by_user && entry->fts_namelen == digits.size + strlen(EXTENSION) &&
+    found.claims = !found.named_by_user && !idl &&
+                   entry->fts_namelen == digits.size + strlen(EXTENSION) &&
                    ak_decode_hex((uint8_t *)&found.fingerprint, digits);
     found.path = ak_name_text(ak_arena_copy(&store->arena, ak_view_of(entry->fts_path)));
     ak_buffer_append(&store->files, &found, sizeof found);
@@ -62,31 +64,40 @@ static ak_status list_path(ak_store *store, const char *path, ak_error *error)
     return status;
 }
 
+/* After a failure, `files` holds those of the other paths, and the next call starts again. */
 static ak_status list(ak_store *store, ak_error *error)
 {
-    for (size_t i = 0; !store->listed && i < store->path_count; i++) {
-        if (list_path(store, store->paths[i], error)) {
-            store->files.size = 0;
-            return error->status;
-        }
+    if (store->listed)
+        return AK_OK;
+    store->files.size = 0;
+    ak_status status = AK_OK;
+    for (size_t i = 0; i < store->path_count; i++) {
+        ak_error later;
+        ak_status listed = list_path(store, store->paths[i], status ? &later : error);
+        status = status ? status : listed;
     }
-    store->listed = true;
-    return AK_OK;
+    store->listed = !status;
+    return status;
 }
 
-/* A file that cannot be read declares nothing, and says why when its own turn comes. */
+/* A file that cannot be read declares nothing, and says why when its own turn comes. The same goes
+ * for a directory, which may be one that adding a schema is about to make. */
 static const json_t *declarations(void *context)
 {
     ak_store *store = context;
     ak_error error;
-    if (store->declarations || list(store, &error) || !(store->declarations = json_object()))
+    if (store->declarations || list(store, &error) == AK_NO_MEMORY ||
+        !(store->declarations = json_object()))
         return store->declarations;
     ak_buffer text = {0};
     for (size_t i = 0; i < AK_ITEM_COUNT(store->files, file); i++, text.size = 0) {
         const char *path = AK_ITEMS(store->files, file)[i].path;
         if (!ak_path_ends_with(path, ".avro") &&
             !ak_file_read(path, store->limits->schema_bytes, &text, &error))
-            ak_declarations_add(store->declarations, ak_buffer_view(&text));
+            ak_declarations_add_source(store->declarations,
+                                       &(ak_schema_source){.text = ak_buffer_view(&text),
+                                                           .path = path,
+                                                           .limits = store->limits});
     }
     ak_buffer_clear(&text);
     return store->declarations;
@@ -97,11 +108,10 @@ ak_imports ak_store_imports(ak_store *store)
     return (ak_imports){.declarations = declarations, .context = store};
 }
 
-/* A file that lists several named types offers each of them too. */
-static ak_status add_schema(ak_store *store, const ak_schema *schema, const char *path,
-                            ak_error *error)
+static ak_status add_branches(ak_store *store, const ak_schema *schema, const char *path,
+                              ak_error *error)
 {
-    ak_status status = ak_catalog_add(&store->catalog, schema, path, error);
+    ak_status status = AK_OK;
     const ak_type *root = schema->root;
     for (size_t i = 0; !status && root->kind == AK_UNION && i < root->count; i++) {
         ak_schema *branch = NULL;
@@ -114,6 +124,18 @@ static ak_status add_schema(ak_store *store, const ak_schema *schema, const char
     return status;
 }
 
+/* IDL offers each named type that it declares, and so does a schema that lists several. */
+static ak_status add_contents(ak_store *store, const ak_contents *contents, const char *path,
+                              ak_error *error)
+{
+    const ak_schema *main = contents->main;
+    bool among_declared = main && contents->declared && ak_type_is_named(main->root);
+    if (main && !among_declared && ak_catalog_add(&store->catalog, main, path, error))
+        return error->status;
+    const ak_schema *list = contents->declared ? contents->declared : main;
+    return list ? add_branches(store, list, path, error) : AK_OK;
+}
+
 /* Where the store has several versions of a type that the file uses, it is entered with each. */
 static ak_status read_file(ak_store *store, file *it, ak_error *error)
 {
@@ -121,11 +143,11 @@ static ak_status read_file(ak_store *store, file *it, ak_error *error)
     size_t known = store->catalog.entries.size;
     ak_status status;
     do {
-        ak_schema *schema = NULL;
-        if (!(status =
-                  store->read_file(it->path, AK_LENIENT, &imports, store->limits, &schema, error)))
-            status = add_schema(store, schema, it->path, error);
-        ak_schema_free(schema);
+        ak_contents contents = {0};
+        if (!(status = store->read_file(it->path, AK_LENIENT, &imports, store->limits, &contents,
+                                        error)))
+            status = add_contents(store, &contents, it->path, error);
+        ak_contents_clear(&contents);
     } while (!status && ak_imports_advance(&imports, &status, error));
     if (status)
         store->catalog.entries.size = known;

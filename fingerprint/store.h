@@ -6,11 +6,13 @@
 #define AK_FINGERPRINT_STORE_H
 
 #include "fingerprint/catalog.h"
+#include "schema/language.h"
 
-/* Parses a schema file of any kind. The layer above, which knows them all, supplies it. */
+/* As ak_contents_parse, for a file of any kind. The layer above, which also knows containers,
+ * supplies it. */
 typedef ak_status ak_schema_file_reader(const char *path, ak_strictness strictness,
                                         ak_imports *imports, const ak_limits *limits,
-                                        ak_schema **schema, ak_error *error);
+                                        ak_contents *contents, ak_error *error);
 
 typedef struct ak_store {
     /* Set by the owner; the rest starts zeroed. */

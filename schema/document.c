@@ -118,3 +118,16 @@ ak_status ak_document_parse(ak_view text, ak_strictness strictness, json_t **jso
     ak_buffer_clear(&texts.for_jansson);
     return status;
 }
+
+ak_status ak_document_load(ak_view text, json_t **json, ak_error *error)
+{
+    ak_buffer compact = {0};
+    ak_status status = ak_document_parse(text, AK_LENIENT, json, &compact, error);
+    ak_buffer_clear(&compact);
+    return status;
+}
+
+bool ak_document_is_protocol(const json_t *json)
+{
+    return json_is_string(json_object_get(json, "protocol")) && !json_object_get(json, "type");
+}

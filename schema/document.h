@@ -11,5 +11,10 @@
  * strings keep their spelling there, so no attribute changes on its way to a new file. */
 ak_status ak_document_parse(ak_view text, ak_strictness strictness, json_t **json,
                             ak_buffer *compact, ak_error *error);
+/* The JSON alone, leniently. */
+ak_status ak_document_load(ak_view text, json_t **json, ak_error *error);
+
+/* Whether it is a protocol, as in an .avpr file. `json` may be NULL. */
+bool ak_document_is_protocol(const json_t *json);
 
 #endif

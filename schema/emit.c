@@ -1,5 +1,6 @@
 #include "schema/emit.h"
 
+#include "schema/imports.h"
 #include <stdlib.h>
 
 /* Each returns a new reference, or NULL if memory runs out. `declared` has a flag for each type. */
@@ -70,12 +71,7 @@ static json_t *emit(bool *declared, const ak_type *type, ak_view space)
 ak_status ak_schema_from_json(json_t *json, ak_strictness strictness, const ak_limits *limits,
                               ak_schema **schema, ak_error *error)
 {
-    char *text = json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY);
-    json_decref(json);
-    ak_status status = text ? ak_schema_parse(ak_view_of(text), strictness, limits, schema, error)
-                            : ak_error_no_memory(error);
-    free(text);
-    return status;
+    return ak_schema_from_json_with(json, strictness, NULL, limits, schema, error);
 }
 
 ak_status ak_schema_of_type(const ak_schema *schema, const ak_type *type, const ak_limits *limits,

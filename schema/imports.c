@@ -1,15 +1,14 @@
 #include "schema/imports.h"
 
 #include "schema/document.h"
+#include "schema/dump.h"
 
 enum { MOST_MIXES = 1024 };
 
-static bool collect(json_t *declarations, json_t *json, ak_view space);
-
 /* Keeps a copy under its full name, so that it means the same in any namespace. */
-static bool note(json_t *declarations, json_t *json, json_t *full_name)
+static bool note(json_t *declarations, const json_t *json, json_t *full_name)
 {
-    json_t *copy = json_copy(json);
+    json_t *copy = json_copy((json_t *)json);
     json_t *list = json_object_get(declarations, json_string_value(full_name));
     bool fine = copy && !json_object_set(copy, "name", full_name) &&
                 !json_object_set_new(copy, "namespace", json_string("")) &&
@@ -23,7 +22,7 @@ static bool note(json_t *declarations, json_t *json, json_t *full_name)
     return fine;
 }
 
-static bool collect_named(json_t *declarations, json_t *json, ak_view space)
+static bool collect_named(json_t *declarations, const json_t *json, ak_view space)
 {
     const char *name = json_string_value(json_object_get(json, "name"));
     if (json_is_string(json_object_get(json, "namespace")))
@@ -34,22 +33,24 @@ static bool collect_named(json_t *declarations, json_t *json, ak_view space)
     bool fine = full_name && note(declarations, json, full_name);
     const json_t *fields = json_object_get(json, "fields");
     for (size_t i = 0; fine && i < json_array_size(fields); i++)
-        fine = collect(declarations, json_object_get(json_array_get(fields, i), "type"),
-                       ak_namespace_of(ak_view_of_json(full_name)));
+        fine = ak_declarations_collect(declarations,
+                                       json_object_get(json_array_get(fields, i), "type"),
+                                       ak_namespace_of(ak_view_of_json(full_name)));
     json_decref(full_name);
     return fine;
 }
 
-static bool collect(json_t *declarations, json_t *json, ak_view space)
+bool ak_declarations_collect(json_t *declarations, const json_t *json, ak_view space)
 {
     for (size_t i = 0; i < json_array_size(json); i++) {
-        if (!collect(declarations, json_array_get(json, i), space))
+        if (!ak_declarations_collect(declarations, json_array_get(json, i), space))
             return false;
     }
     ak_view kind = ak_view_of_json(json_object_get(json, "type"));
     if (ak_view_is(kind, "array") || ak_view_is(kind, "map"))
-        return collect(declarations,
-                       json_object_get(json, ak_view_is(kind, "map") ? "values" : "items"), space);
+        return ak_declarations_collect(
+            declarations, json_object_get(json, ak_view_is(kind, "map") ? "values" : "items"),
+            space);
     bool named = ak_view_is(kind, "record") || ak_view_is(kind, "error") ||
                  ak_view_is(kind, "enum") || ak_view_is(kind, "fixed");
     return !named || !json_is_string(json_object_get(json, "name")) ||
@@ -59,19 +60,20 @@ static bool collect(json_t *declarations, json_t *json, ak_view space)
 bool ak_declarations_add(json_t *declarations, ak_view text)
 {
     json_t *json = NULL;
-    ak_buffer compact = {0};
     ak_error error;
-    bool fine = ak_document_parse(text, AK_LENIENT, &json, &compact, &error) != AK_NO_MEMORY &&
-                collect(declarations, json, ak_view_of(""));
-    ak_buffer_clear(&compact);
+    bool fine = ak_document_load(text, &json, &error) != AK_NO_MEMORY &&
+                ak_declarations_collect(declarations, json, ak_view_of(""));
     json_decref(json);
     return fine;
 }
 
 const json_t *ak_imports_find(ak_imports *imports, ak_view full_name)
 {
-    const json_t *list = json_object_getn(imports->declarations(imports->context),
-                                          ak_name_text(full_name), full_name.size);
+    const json_t *list = json_object_getn(imports->own, ak_name_text(full_name), full_name.size);
+    bool own = list != NULL;
+    if (!own && imports->declarations)
+        list = json_object_getn(imports->declarations(imports->context), ak_name_text(full_name),
+                                full_name.size);
     size_t count = json_array_size(list);
     if (count < 2)
         return json_array_get(list, 0);
@@ -79,6 +81,7 @@ const json_t *ak_imports_find(ak_imports *imports, ak_view full_name)
     imports->place_value = ak_min(imports->place_value * count, MOST_MIXES + 1);
     imports->choices = ak_max(imports->choices, imports->place_value);
     imports->contested = ak_excerpt_of(full_name);
+    imports->contested_is_own = own;
     return json_array_get(list, digit);
 }
 
@@ -90,4 +93,18 @@ bool ak_imports_advance(ak_imports *imports, ak_status *status, ak_error *error)
                                "limit of %d mixes; name only the right files as stores",
                                imports->contested.text, MOST_MIXES);
     return !*status && ++imports->choice < imports->choices;
+}
+
+ak_status ak_schema_from_json_with(json_t *json, ak_strictness strictness, ak_imports *imports,
+                                   const ak_limits *limits, ak_schema **schema, ak_error *error)
+{
+    ak_buffer text = {0};
+    ak_dump_json(&text, json);
+    ak_status status = json && !text.failed
+                           ? ak_schema_parse_with(ak_buffer_view(&text), strictness, imports,
+                                                  limits, schema, error)
+                           : ak_error_no_memory(error);
+    json_decref(json);
+    ak_buffer_clear(&text);
+    return status;
 }

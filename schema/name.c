@@ -35,7 +35,7 @@ bool ak_name_is_valid(ak_view name, bool dotted)
     return valid && !starting;
 }
 
-static bool is_plain_name(ak_view key)
+bool ak_name_is_plain(ak_view key)
 {
     for (size_t i = 0; i < key.size; i++) {
         if (key.bytes[i] >= 0x80)
@@ -80,14 +80,14 @@ static json_t *claim_words(json_t *taken, ak_view key, bool camel)
 
 void ak_reserve_key(json_t *taken, ak_view key)
 {
-    if (is_plain_name(key))
+    if (ak_name_is_plain(key))
         json_object_setn_new(taken, ak_name_text(key), key.size, json_integer(1));
 }
 
 json_t *ak_field_for_key(json_t *taken, ak_view key)
 {
     const char *text = key.size ? ak_name_text(key) : "";
-    if (is_plain_name(key))
+    if (ak_name_is_plain(key))
         return json_pack("{s s%}", "name", text, key.size);
     return json_pack("{s o, s s%}", "name", claim_words(taken, key, false), AK_ORIGINAL_KEY, text,
                      key.size);

@@ -8,6 +8,8 @@
 /* A letter or underscore, and then digits too. As in Java and IDL, any Unicode letter counts.
  * A `dotted` name is several of these. */
 bool ak_name_is_valid(ak_view name, bool dotted);
+/* A valid name in ASCII, which every implementation takes. */
+bool ak_name_is_plain(ak_view key);
 
 /* For schemas that are made from keys. `taken` is an object of the names in use, and each result is
  * a new reference, or NULL if memory runs out. */

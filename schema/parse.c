@@ -23,6 +23,7 @@ typedef struct parser {
     ak_fault fault;
     ak_imports *imports;
     size_t import_depth;
+    size_t depth;
     bool imported;
 } parser;
 
@@ -43,6 +44,13 @@ static void *no_memory(parser *self)
 {
     ak_error_no_memory(&self->fault.error);
     return NULL;
+}
+
+/* As a failure travels outwards, it lists the JSON that it passes. */
+static void suspect(const parser *self, const json_t *json)
+{
+    if (self->imports)
+        json_array_append(self->imports->suspects, (json_t *)json);
 }
 
 static ak_view keep_name(parser *self, ak_view name)
@@ -135,7 +143,15 @@ static ak_type *parse_import(parser *self, const json_t *declaration)
     self->import_depth++;
     ak_type *type = parse_object(self, declaration, ak_view_of(""));
     self->import_depth--;
+    if (!type)
+        suspect(self, declaration);
     return type;
+}
+
+static bool is_own_import(const parser *self, ak_view full_name)
+{
+    return self->imports &&
+           json_object_getn(self->imports->own, ak_name_text(full_name), full_name.size);
 }
 
 static ak_type *parse_name(parser *self, ak_view name, const json_t *json, ak_view space)
@@ -149,18 +165,22 @@ static ak_type *parse_name(parser *self, ak_view name, const json_t *json, ak_vi
     }
     /* Java looks in the null namespace next, and writes references that depend on it. */
     ak_type *type = find_declared(self, qualify(self, name, space));
-    if (type || (type = find_declared(self, name)))
+    if (type ||
+        (!is_own_import(self, qualify(self, name, space)) && (type = find_declared(self, name))))
         return type;
+    const json_t *import =
+        self->imports ? ak_imports_find(self->imports, qualify(self, name, space)) : NULL;
+    if (import || (self->imports && (import = ak_imports_find(self->imports, name))))
+        return parse_import(self, import);
     bool complex = false;
     for (kind = AK_RECORD; kind <= AK_MAP; kind++)
         complex |= ak_view_is(name, ak_kind_name(kind));
     if (complex)
         return fail(self, "\"%s\" needs an object of its own: \"type\": {\"type\": \"%s\", ...}",
                     ak_name_text(name), ak_name_text(name));
-    const json_t *import =
-        self->imports ? ak_imports_find(self->imports, qualify(self, name, space)) : NULL;
-    if (import || (self->imports && (import = ak_imports_find(self->imports, name))))
-        return parse_import(self, import);
+    if (self->imports && self->imports->own)
+        return fail(self, "the type \"%s\" is unknown; declare it or import it",
+                    ak_excerpt_of(name).text);
     return fail(self, "\"%s\" is neither an Avro type nor a name declared earlier",
                 ak_excerpt_of(name).text);
 }
@@ -246,8 +266,10 @@ static bool parse_record(parser *self, ak_type *type)
 {
     const json_t *fields = json_object_get(type->json, "fields");
     bool valid = start_members(self, type, fields, "fields");
-    for (size_t i = 0; valid && i < json_array_size(fields); i++)
-        valid = parse_field(self, type, json_array_get(fields, i));
+    for (size_t i = 0; valid && i < json_array_size(fields); i++) {
+        if (!(valid = parse_field(self, type, json_array_get(fields, i))))
+            suspect(self, json_array_get(fields, i));
+    }
     return valid && index_keys(self, type) && measure_record(self, type);
 }
 
@@ -297,6 +319,13 @@ static bool name_type(parser *self, ak_type *type, ak_view space)
            check_attributes(self, type->json, false);
 }
 
+/* An imported type is met again inside the declaration that held it, perhaps while it is still
+ * being read. The import is a shallow copy, so the two share their parts. */
+static bool is_same_declaration(const ak_type *earlier, const json_t *json)
+{
+    return json_object_get(earlier->json, "type") == json_object_get(json, "type");
+}
+
 static ak_type *parse_named(parser *self, ak_kind kind, const json_t *json, ak_view space)
 {
     ak_type *type = new_type(self, kind, json);
@@ -304,6 +333,8 @@ static ak_type *parse_named(parser *self, ak_kind kind, const json_t *json, ak_v
         return NULL;
     ak_view name = type->name;
     ak_type *earlier = find_declared(self, name);
+    if (earlier && is_same_declaration(earlier, json))
+        return earlier;
     if (earlier && self->strict && !self->imported)
         return fail(self, "%s is declared twice; the second time, write just its name",
                     ak_excerpt_of(name).text);
@@ -379,7 +410,10 @@ static ak_type *parse_object(parser *self, const json_t *json, ak_view space)
 static ak_type *parse_type(parser *self, const json_t *json, ak_view space)
 {
     ak_type *type = NULL;
-    if (json_is_string(json))
+    /* One document cannot nest this deep, but a chain of imports can. */
+    if (self->depth++ > JSON_PARSER_MAX_DEPTH)
+        fail(self, "types pass the fixed limit of %d levels of nesting", JSON_PARSER_MAX_DEPTH);
+    else if (json_is_string(json))
         type = parse_name(self, ak_view_of_json(json), json, space);
     else if (json_is_object(json))
         type = parse_object(self, json, space);
@@ -388,9 +422,27 @@ static ak_type *parse_type(parser *self, const json_t *json, ak_view space)
     else
         fail(self,
              json ? "a type is a name in quotes, an object or an array" : "\"type\" is missing");
+    self->depth--;
     if (type)
         type->uses++;
+    else
+        suspect(self, json);
     return type;
+}
+
+/* Defaults are encoded in this order, so the first that is missing is the one that failed. */
+static void suspect_default(const parser *self)
+{
+    for (size_t i = 0; i < ak_schema_type_count(self->schema); i++) {
+        const ak_type *type = ak_schema_type(self->schema, i);
+        for (size_t k = 0; k < type->count; k++) {
+            const ak_member *field = &type->members[k];
+            if (!field->default_value.bytes && json_object_get(field->json, "default")) {
+                suspect(self, field->json);
+                return;
+            }
+        }
+    }
 }
 
 static ak_status build_types(ak_schema *schema, ak_imports *imports, const ak_limits *limits,
@@ -410,7 +462,10 @@ static ak_status build_types(ak_schema *schema, ak_imports *imports, const ak_li
     if (!schema->root)
         return ak_fault_report(&self.fault, "invalid schema", &(ak_progress){0}, error);
     ak_status status = ak_defaults_encode(schema, limits, error);
-    return status == AK_BAD_DATA ? ak_error_prefix(error, "invalid schema: ") : status;
+    if (status != AK_BAD_DATA)
+        return status;
+    suspect_default(&self);
+    return ak_error_prefix(error, "invalid schema: ");
 }
 
 ak_status ak_schema_parse_with(ak_view text, ak_strictness strictness, ak_imports *imports,

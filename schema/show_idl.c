@@ -46,23 +46,32 @@ static bool fits_comment(const json_t *json)
     return doc.bytes != NULL;
 }
 
+static void put_starred_lines(printer *self, const char *doc, const char *indent)
+{
+    for (bool more = true; more;) {
+        size_t size = strcspn(doc, "\n");
+        put(self, indent);
+        put(self, size ? " * " : " *");
+        ak_buffer_append(&self->out, doc, size);
+        put(self, "\n");
+        more = doc[size] != '\0';
+        doc += size + more;
+    }
+    put(self, indent);
+}
+
 static void put_comment(printer *self, const json_t *json, const char *indent)
 {
     if (!fits_comment(json_object_get(json, "doc")))
         return;
     const char *doc = json_string_value(json_object_get(json, "doc"));
-    bool one_line = !strchr(doc, '\n') && strspn(doc, "* \t") == 0;
-    put(self, one_line ? "/** " : "/**\n");
-    for (const char *end = doc; !one_line; doc = end + 1) {
-        end = strchrnul(doc, '\n');
-        put(self, indent);
-        put(self, end > doc ? " * " : " *");
-        ak_buffer_append(&self->out, doc, (size_t)(end - doc));
-        put(self, "\n");
-        if (!*end)
-            break;
+    if (strchr(doc, '\n') || strspn(doc, "* \t")) {
+        put(self, "/**\n");
+        put_starred_lines(self, doc, indent);
+    } else {
+        put(self, "/** ");
+        put(self, doc);
     }
-    put(self, one_line ? doc : indent);
     put(self, " */\n");
     put(self, indent);
 }
@@ -232,10 +241,12 @@ static void put_enum_body(printer *self, const ak_type *type)
         put_identifier(self, type->members[i].name);
         put(self, i + 1 < type->count ? ",\n" : "\n");
     }
-    ak_view fallback = ak_view_of_json(json_object_get(type->json, "default"));
-    put(self, fallback.bytes ? "} = " : "}");
-    put_identifier(self, fallback);
-    put(self, fallback.bytes ? ";\n" : "\n");
+    const char *fallback = json_string_value(json_object_get(type->json, "default"));
+    put(self, fallback ? "} = " : "}\n");
+    if (fallback) {
+        put_identifier(self, ak_view_of(fallback));
+        put(self, ";\n");
+    }
 }
 
 static void put_fixed_body(printer *self, const ak_type *type)
@@ -299,26 +310,25 @@ static void put_file(printer *self, const ak_schema *schema)
     }
 }
 
-/* IDL is read strictly, and declares each type once. */
-static ak_status make_strict(const ak_schema *schema, ak_schema **strict, ak_error *error)
+/* IDL is read strictly, and declares each type once. NULL after a failure. */
+static ak_schema *make_strict(const ak_schema *schema, ak_error *error)
 {
-    if (schema->strictness == AK_STRICT) {
-        *strict = ak_schema_share(schema);
-        return AK_OK;
-    }
+    if (schema->strictness == AK_STRICT)
+        return ak_schema_share(schema);
     ak_limits limits = {.schema_bytes = AK_MOST_BYTES};
     ak_schema *tidy = NULL;
-    bool failed = ak_schema_of_type(schema, schema->root, &limits, &tidy, error) ||
-                  ak_schema_parse(tidy->text, AK_STRICT, &limits, strict, error);
+    ak_schema *strict = NULL;
+    if (!ak_schema_of_type(schema, schema->root, &limits, &tidy, error))
+        ak_schema_parse(tidy->text, AK_STRICT, &limits, &strict, error);
     ak_schema_free(tidy);
-    return failed ? error->status : AK_OK;
+    return strict;
 }
 
 ak_status ak_write_idl(ak_output *output, const ak_schema *schema, ak_error *error)
 {
     printer self = {.names = json_object()};
-    ak_schema *strict = NULL;
-    if (!make_strict(schema, &strict, &self.refusal))
+    ak_schema *strict = make_strict(schema, &self.refusal);
+    if (strict)
         put_file(&self, strict);
     ak_status status = self.refusal.status;
     if (self.out.failed || status == AK_NO_MEMORY)

@@ -35,7 +35,7 @@ typedef struct ak_resolver_options {
     const char *type_name;
     ak_limits limits;
     const ak_stop *stop;
-    ak_listener listener; /* hears when the cache answers for a registry that is down */
+    ak_listener listener; /* hears of a registry that is down, and of unenforced constraints */
 } ak_resolver_options;
 
 /* Threads may share a resolver. It remembers every answer, and the schemas that it gives belong
@@ -47,9 +47,12 @@ ak_status ak_resolver_new(const ak_resolver_options *options, ak_resolver **reso
 void ak_resolver_free(ak_resolver *resolver);
 
 /* As ak_schema_load, but the schema may use types that the stores' files declare. The caller
- * frees it. */
+ * frees it. A source that lacks the options' `type_name` gives its main schema. */
 ak_status ak_resolver_load(ak_resolver *resolver, const char *source, ak_strictness strictness,
                            ak_schema **schema, ak_error *error);
+/* The same, but such a source is AK_BAD_USAGE. */
+ak_status ak_resolver_load_exactly(ak_resolver *resolver, const char *source,
+                                   ak_strictness strictness, ak_schema **schema, ak_error *error);
 /* Makes a schema one more store. The first is also what Protobuf messages become, field by name. */
 ak_status ak_resolver_offer(ak_resolver *resolver, const ak_schema *schema, const char *origin,
                             ak_error *error);

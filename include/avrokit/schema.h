@@ -25,7 +25,8 @@ ak_status ak_schema_parse(ak_view text, ak_strictness strictness, const ak_limit
                           ak_schema **schema, ak_error *error);
 
 /* Loads a schema from what a user would name it by: inline JSON, or the path of a schema file
- * (both strict), or of a container file (lenient). */
+ * (both strict), or of a container file (lenient). A schema file holds Avro's JSON, a protocol, IDL
+ * or JSON Schema. */
 ak_status ak_schema_load(const char *source, const ak_limits *limits, ak_schema **schema,
                          ak_error *error);
 

@@ -1,0 +1,156 @@
+"""JSON Schema as the source of an Avro schema."""
+
+import json
+from typing import Any
+
+import pytest
+
+from languages.common import field, record, show, shown
+from support.registry import Registry
+from support.tools import BAD_DATA, cat, fp, pack, write
+
+INTEGER, STRING = {"type": "integer"}, {"type": "string"}
+DATE = {"type": "string", "format": "date"}
+
+
+def object_of(properties: dict[str, Any], **keywords: Any) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, **keywords}
+
+
+def holding(schema: Any) -> str:
+    return json.dumps(object_of({"it": schema}, required=["it"]))
+
+
+def round_trip(schema: dict[str, Any], *values: Any) -> list[Any]:
+    packed = pack("-s", json.dumps(schema), stdin="".join(map(json.dumps, values))).ok()
+    return cat(stdin=packed.stdout).ok().values
+
+
+@pytest.mark.parametrize(
+    ("schema", "expected", "unenforced"),
+    [
+        ({"type": ["number", "integer", "null"]}, ["null", "double"], ""),
+        ({"type": "boolean", "nullable": True}, ["null", "boolean"], ""),
+        (DATE, {"type": "int", "logicalType": "date"}, ""),
+        ({**DATE, "format": "date-time"}, {"type": "long", "logicalType": "timestamp-micros"}, ""),
+        ({**DATE, "format": "uuid"}, {"type": "string", "logicalType": "uuid"}, ""),
+        ({**DATE, "format": "email"}, "string", "format"),
+        ({**DATE, "type": ["string", "integer"]}, ["string", "long"], "format"),
+        ({"items": INTEGER, "minItems": 1}, {"type": "array", "items": "long"}, "minItems"),
+        ({"additionalProperties": STRING}, {"type": "map", "values": "string"}, ""),
+        ({"enum": ["a", "b", "a"]}, {"type": "enum", "name": "It", "symbols": ["a", "b"]}, ""),
+        ({"const": "a"}, {"type": "enum", "name": "It", "symbols": ["a"]}, ""),
+        ({"enum": ["in-stock", 1, None]}, ["null", "string", "long"], "enum"),
+        ({"anyOf": [DATE, {"oneOf": [STRING, INTEGER]}]}, ["string", "long"], "format"),
+        ({"allOf": [INTEGER, {"minimum": 0}]}, "long", "minimum, allOf"),
+        ({**STRING, "anyOf": [{"minLength": 2}, {"maxLength": 0}]}, "string", "anyOf"),
+    ],
+)
+def test_types(schema: Any, expected: Any, unenforced: str) -> None:
+    notes = [f"not enforced: {unenforced}\n"] if unenforced else []
+    assert json.loads(show(holding(schema)).ok(*notes).text)["fields"] == [field("it", expected)]
+
+
+def test_an_object_is_a_record_in_the_order_of_its_properties() -> None:
+    properties = {"z": {**INTEGER, "description": "Last."}, "a": STRING}
+    schema = object_of(properties, title="shop order", description="All.", required=["z"])
+    assert shown(json.dumps(schema)) == record(
+        "ShopOrder",
+        field("z", "long", doc="Last."),
+        field("a", ["null", "string"], default=None),
+        doc="All.",
+    )
+
+
+def test_any_key_comes_back_as_it_was() -> None:
+    value = {"first name": 1, "first_name": 2, "": 3, "größe": 4, "$ref": 5, "type": 6}
+    assert round_trip(object_of(dict.fromkeys(value, INTEGER)), value) == [value]
+
+
+def test_references_share_a_record_and_may_recur() -> None:
+    tree = {"$ref": "#/$defs/a~1b%20c"}
+    branch = object_of({"left": tree, "top": {"$ref": "urn:top#"}})
+    schema = object_of({"tree": tree, "n": {"$ref": "#/$defs/a~1b c/oneOf/0"}})
+    schema |= {"$id": "urn:top", "$defs": {"a/b c": {"oneOf": [INTEGER, branch]}}}
+    value = {"tree": {"left": 1, "top": {"tree": None, "n": 2}}, "n": None}
+    assert round_trip(schema, value) == [value]
+
+
+def test_a_const_tells_alternatives_apart() -> None:
+    pets = {it: object_of({"kind": {"const": it}}, required=["kind"]) for it in ("cat", "dog")}
+    schema = {"oneOf": [{"$ref": f"#/definitions/{it}"} for it in pets], "definitions": pets}
+    assert round_trip(schema, {"kind": "dog"}) == [{"Dog": {"kind": "dog"}}]
+
+
+def test_type_chooses_a_definition() -> None:
+    source = write("s.json", json.dumps({"$defs": {"line_item": object_of({})}}))
+    assert shown(source, "--type", "line_item") == record("LineItem")
+    assert shown(holding(object_of({})), "--type", "It") == record("It")
+    fp(source).fails(BAD_DATA, "--type")
+
+
+def test_each_unenforced_keyword_is_named_once() -> None:
+    bounded = {**INTEGER, "minimum": 0}
+    source = write("s.json", json.dumps(object_of({"a": bounded, "b": {**bounded, "default": 1}})))
+    assert pack("-s", source, stdin='{"a":-1}').ok("s.json").stderr.splitlines() == [
+        "avro-pack: s.json: these JSON Schema keywords are not enforced: minimum, default"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("schema", "cause"),
+    [
+        ({}, '"type"'),
+        (True, '"type"'),
+        (False, "no value fits"),
+        ({"type": "text"}, '"text"'),
+        ({"type": "object"}, "any keys"),
+        ({"type": "array"}, '"items"'),
+        ({"items": [STRING]}, '"items"'),
+        ({"prefixItems": [STRING]}, '"prefixItems"'),
+        ({"enum": [[1]]}, '"enum"'),
+        ({"patternProperties": {"^a": STRING}}, '"patternProperties"'),
+        (object_of({"a": STRING}, additionalProperties=STRING), '"additionalProperties"'),
+        (object_of({}, required=["a"]), '"required" names "a"'),
+        (object_of({}, oneOf=[object_of({})]), '"oneOf" beside "properties"'),
+        ({**STRING, "if": {}}, '"if"'),
+        ({"allOf": [object_of({}), object_of({})]}, '"allOf"'),
+        ({"oneOf": [{"items": STRING}, {"items": INTEGER}]}, "only one array"),
+        ({"$ref": "other.json#/a"}, "no pointer into this file"),
+        ({"$ref": "#/lost"}, "points to nothing"),
+        ({"items": {"$ref": "#/properties/it"}}, "only a record may contain itself"),
+    ],
+)
+def test_what_cannot_be_kept_is_refused_with_its_place(schema: Any, cause: str) -> None:
+    fp(write("s.json", holding(schema))).fails(
+        BAD_DATA, "s.json: JSON Schema at #/properties/it: ", cause
+    )
+
+
+@pytest.mark.parametrize(("count", "uses"), [(60, 2), (5000, 1)])
+def test_references_that_multiply_or_run_deep_meet_a_limit(count: int, uses: int) -> None:
+    definitions: dict[str, Any] = {str(count): STRING}
+    for i in range(count):
+        following = {"$ref": f"#/$defs/{i + 1}"}
+        choices = [{"items": following}, {"additionalProperties": following}]
+        definitions[str(i)] = {"oneOf": choices[:uses]}
+    source = write("s.json", json.dumps({"$ref": "#/$defs/0", "$defs": definitions}))
+    fp(source).fails(BAD_DATA, "limit")
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        record("R", properties={"a": 1}) | {"$schema": "http://json-schema.org/schema#"},
+        {"type": "array", "items": {"type": "string", "format": "date"}},
+        {"type": "string", "enum": ["a"]},
+    ],
+)
+def test_an_avro_schema_is_never_taken_for_json_schema(schema: Any) -> None:
+    assert shown(json.dumps(schema)) == schema
+
+
+def test_a_subject_may_hold_json_schema(registry: Registry) -> None:
+    registry.add("s", json.loads(holding(INTEGER)), kind="JSON")
+    packed = pack("-r", registry.url, "--subject", "s", stdin='{"it":1}').ok()
+    assert cat(stdin=packed.stdout).ok().values == [{"it": 1}]
