@@ -9,16 +9,15 @@ static const ak_schema_id any_id = {{0, 0, 0, 1}, 4};
 
 static ak_status weigh_schema(ak_ledger *self, const ak_metadata *metadata, ak_error *error)
 {
-    static const uint8_t sync[AK_SYNC_BYTES];
     ak_buffer text = {0};
     ak_status status = ak_canonical_write(&text, self->schema, error);
     self->canonical_bytes = text.size;
     for (size_t codec = 0; !status && codec < AK_CONTAINER_CODECS; codec++) {
         text.size = 0;
-        ak_header_write(&text, self->schema, ak_container_codecs[codec],
-                        AK_ITEMS(metadata->entries, ak_meta),
-                        AK_ITEM_COUNT(metadata->entries, ak_meta), sync);
-        self->weights.container_bytes[codec] = text.size;
+        ak_header_write_up_to_marker(&text, self->schema, ak_container_codecs[codec],
+                                     AK_ITEMS(metadata->entries, ak_meta),
+                                     AK_ITEM_COUNT(metadata->entries, ak_meta));
+        self->weights.container_bytes[codec] = text.size + AK_SYNC_BYTES;
         status = ak_buffer_status(&text, error);
     }
     ak_buffer_clear(&text);
