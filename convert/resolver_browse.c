@@ -37,7 +37,7 @@ static ak_status list_registry(ak_resolver *self, ak_entry_visitor *visit, void 
                                ak_error *error)
 {
     json_t *listing = NULL;
-    ak_status status = ak_registry_list(&self->registry, &listing, error);
+    ak_status status = ak_registry_list(&self->registry, true, &listing, error);
     for (size_t i = 0; !status && i < json_array_size(listing); i++) {
         json_t *document = json_array_get(listing, i);
         ak_document_kind kind = ak_document_kind_of(document);

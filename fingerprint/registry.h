@@ -72,8 +72,11 @@ ak_status ak_registry_add_protobuf(ak_registry *registry, const char *subject, j
                                    ak_error *error);
 
 /* registry_index.c */
-/* Every version, soft-deleted ones too, as an array of replies with no imports yet. */
-ak_status ak_registry_list(ak_registry *registry, json_t **listing, ak_error *error);
+/* Every version, soft-deleted ones too, as an array of replies with no imports yet.
+ * `with_subjects` asks for each one's subject, version and id, which may take many more requests.
+ */
+ak_status ak_registry_list(ak_registry *registry, bool with_subjects, json_t **listing,
+                           ak_error *error);
 /* Searches the cached index, and then lists the registry unless it has done so since `since_ms`. */
 ak_status ak_registry_search(ak_registry *registry, uint64_t fingerprint, uint64_t since_ms,
                              ak_match *match, ak_error *error);

@@ -89,16 +89,22 @@ static ak_status collect_by_subject(ak_registry *self, collection *all, ak_error
     return status;
 }
 
-ak_status ak_registry_list(ak_registry *registry, json_t **listing, ak_error *error)
+ak_status ak_registry_list(ak_registry *registry, bool with_subjects, json_t **listing,
+                           ak_error *error)
 {
     collection all = {json_array(), json_object()};
     /* Karapace has "deleted" backwards. Both are asked even if the first has the fingerprint,
      * because the other may have a second meaning for it. */
     ak_status status = collect_pages(registry, "/schemas?deleted=true&", &all, error);
-    if (!status)
-        status = collect_pages(registry, "/schemas?", &all, error);
-    else if (registry->code == 404 || registry->code == 405)
+    /* Apicurio lists the schemas alone. */
+    const json_t *first = json_array_get(all.list, 0);
+    bool too_bare = with_subjects && first && !json_object_get(first, "subject");
+    if (status ? registry->code == 404 || registry->code == 405 : too_bare) {
+        json_array_clear(all.list);
         status = collect_by_subject(registry, &all, error);
+    } else if (!status) {
+        status = collect_pages(registry, "/schemas?", &all, error);
+    }
     json_decref(all.seen);
     if (status)
         json_decref(all.list);
@@ -172,8 +178,8 @@ static ak_status refresh_index(ak_registry *self, ak_error *error)
     uint64_t started = ak_now_ms();
     json_t *listing = NULL;
     json_t *index = json_object();
-    bool failed =
-        ak_registry_list(self, &listing, error) || index_listing(self, listing, index, error);
+    bool failed = ak_registry_list(self, false, &listing, error) ||
+                  index_listing(self, listing, index, error);
     if (!failed) {
         /* Messages outlive the schemas that a registry deletes. */
         json_t *cached = ak_cache_get(&self->cache, INDEX_ENTRY);

@@ -39,11 +39,7 @@ static AK_COLD const uint8_t *misfit(ak_adapter *self, const ak_mismatch *why, a
 {
     self->misfit = true;
     ak_fault_unplace(self->fault);
-    if (why)
-        ak_mismatch_report(why, &self->fault->error);
-    else
-        ak_error_set(&self->fault->error, AK_BAD_DATA,
-                     "the bytes are not UTF-8, so they cannot be the reader's string");
+    ak_mismatch_report(why, &self->fault->error);
     if (value.bytes)
         ak_error_prefix(&self->fault->error, "\"%s\" does not fit: ", ak_excerpt_of(value).text);
     return NULL;
@@ -185,7 +181,7 @@ static const uint8_t *run(ak_adapter *self, const ak_adapt_step *first, const ui
             break;
         case AK_PASS_TEXT:
             if ((in = ak_take_sized(in, end, &content)) && !ak_utf8_valid_inline(content))
-                return misfit(self, NULL, content);
+                return misfit(self, step->node->partial, content);
             break;
         case AK_PASS_ITEMS:
         case AK_ADAPT_ITEMS:

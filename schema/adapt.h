@@ -20,16 +20,16 @@ typedef enum ak_adapt_action {
     AK_PASS_OPTIONAL_BYTES,
     AK_PASS_TEXT, /* bytes that must be UTF-8 to become a string */
     AK_PASS_ITEMS,
+    AK_ADAPT_ITEMS, /* the same, but any sizes of groups may no longer hold */
     AK_ADAPT_BRANCH,
     AK_ADAPT_JUMP,
     AK_ADAPT_CALL,
     AK_ADAPT_END,
+    /* A plan with none of the rest, and no AK_PASS_TEXT, need not be run. */
     AK_ADAPT_FAIL,
-    /* The rest change the bytes. */
     AK_ADAPT_COPY,    /* what is pending */
     AK_ADAPT_DISCARD, /* what is pending */
     AK_ADAPT_EMIT,
-    AK_ADAPT_ITEMS, /* as AK_PASS_ITEMS, but any sizes of groups no longer hold */
     AK_ADAPT_WIDEN,
     AK_ADAPT_SYMBOL,
     AK_ADAPT_MARK,    /* the start of a piece of a record */
@@ -44,8 +44,8 @@ typedef struct ak_adapt_step {
     const ak_match_node *node;
     union {
         struct ak_adapt_step *const *routine;
-        const uint32_t
-            *table; /* a branch's start in steps from here, or the pieces in their new order */
+        /* A branch's start in steps from here, or the pieces in their new order. */
+        const uint32_t *table;
         const uint8_t *bytes;
     };
 } ak_adapt_step;

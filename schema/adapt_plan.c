@@ -183,22 +183,13 @@ static void add_branches(compiler *self, value it)
     }
     /* A branch with no steps, such as null, leads straight to the end. */
     starts[it.type->count] = (uint32_t)((self->landing = step_count(self)) - at);
+    ak_adapt_step *steps = AK_ITEMS(self->steps, ak_adapt_step);
     for (uint32_t i = 0; !self->steps.failed && i + 1 < it.type->count; i++) {
         if (starts[i] == starts[i + 1])
             starts[i] = starts[it.type->count];
         else
-            AK_ITEMS(self->steps, ak_adapt_step)
-        [at + starts[i + 1] - 1].amount = starts[it.type->count] - starts[i + 1];
+            steps[at + starts[i + 1] - 1].amount = starts[it.type->count] - starts[i + 1];
     }
-}
-
-static bool keeps_symbols(const ak_match_node *node)
-{
-    for (uint32_t i = 0; i < node->writer->count; i++) {
-        if (node->parts[i].target != i)
-            return false;
-    }
-    return true;
 }
 
 /* Whether a value surely keeps its size. A record would need a look inside, so it is not sure. */
@@ -214,7 +205,7 @@ static ak_adapt_action scalar_action(value it)
     ak_kind to = it.node ? it.node->reader->kind : from;
     if (from != to && (to == AK_FLOAT || to == AK_DOUBLE))
         return AK_ADAPT_WIDEN;
-    if (from == AK_ENUM && it.node && !keeps_symbols(it.node))
+    if (from == AK_ENUM && it.node && it.node->moves_symbols)
         return AK_ADAPT_SYMBOL;
     if (from == AK_BYTES || from == AK_STRING)
         return from == AK_BYTES && to == AK_STRING ? AK_PASS_TEXT : AK_PASS_SIZED;
@@ -255,7 +246,8 @@ static void add_value(compiler *self, value it)
         add_position(self, node->parts[0].target);
         add_value(self, (value){it.type, node->parts[0].node});
         return;
-    } else if (it.type->least_bytes == 0 && (!node || it.type->kind != AK_RECORD)) {
+    } else if (it.type->least_bytes == 0 && (!node || node->reader->least_bytes == 0)) {
+        /* Nothing comes of nothing, however many empty records it is made of. */
         return;
     } else if (it.type->kind == AK_RECORD && it.type->uses == 1) {
         add_record(self, it);

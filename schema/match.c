@@ -3,10 +3,17 @@
 /* Named types can refer to each other in chains far longer than a schema's text can nest. */
 enum { DEEPEST = 4000 };
 
+/* What a note about a reader's type tells: the node for a writer's type, or the first branch that
+ * answers to some name or is of some kind. */
+typedef enum topic { NODE, ALIAS, SHORT_NAME, KIND } topic;
+
 typedef struct matcher {
     ak_arena *arena;
     ak_matching *result;
-    ak_match_node **by_writer;
+    json_t *notes; /* numbers, by the keys that `aim` makes */
+    ak_buffer key;
+    bool *indexed; /* by reader's type */
+    ak_buffer nodes;
     ak_buffer mismatches;
     ak_buffer path;
     size_t depth;
@@ -24,6 +31,20 @@ static void *take(matcher *self, size_t count, size_t size)
     return memory;
 }
 
+/* The message must last as long as the arena. */
+static const ak_mismatch *mismatch_here(matcher *self, const char *message)
+{
+    size_t shown = ak_min(self->path.size, 200);
+    ak_view tail = {shown ? ak_buffer_end(&self->path) - shown : NULL, shown};
+    const char *path = ak_arena_printf(self->arena, "%s%s", shown < self->path.size ? "..." : "",
+                                       ak_printable(tail).message);
+    ak_mismatch *mismatch = take(self, 1, sizeof *mismatch);
+    if (mismatch)
+        *mismatch = (ak_mismatch){path, message};
+    self->starved |= !path || !message;
+    return mismatch;
+}
+
 static const ak_mismatch *AK_PRINTF(2) report(matcher *self, const char *format, ...)
 {
     ak_error said;
@@ -31,17 +52,9 @@ static const ak_mismatch *AK_PRINTF(2) report(matcher *self, const char *format,
     va_start(arguments, format);
     ak_error_vset(&said, AK_BAD_DATA, format, arguments);
     va_end(arguments);
-    size_t shown = ak_min(self->path.size, 200);
-    ak_view path = {shown ? ak_buffer_end(&self->path) - shown : NULL, shown};
-    ak_mismatch *mismatch = take(self, 1, sizeof *mismatch);
-    if (mismatch) {
-        *mismatch =
-            (ak_mismatch){ak_arena_printf(self->arena, "%s%s", shown < self->path.size ? "..." : "",
-                                          ak_printable(path).message),
-                          ak_arena_printf(self->arena, "%s", said.message)};
-        self->starved |= !mismatch->path || !mismatch->message;
-        ak_buffer_append(&self->mismatches, (const void *)&mismatch, sizeof(ak_mismatch *));
-    }
+    const ak_mismatch *mismatch =
+        mismatch_here(self, ak_arena_printf(self->arena, "%s", said.message));
+    ak_buffer_append(&self->mismatches, (const void *)&mismatch, sizeof(ak_mismatch *));
     return mismatch;
 }
 
@@ -59,20 +72,60 @@ static ak_view short_name(ak_view name)
     return skip ? (ak_view){name.bytes + skip + 1, name.size - skip - 1} : name;
 }
 
-/* An alias with no dots lies in its type's namespace. */
-static bool has_alias(const ak_type *reader, ak_view name)
+/* Sets the key for `recall` and `note`. `which` is a kind, or the index of a writer's type. */
+static void aim(matcher *self, const ak_type *reader, topic about, uint32_t which, ak_view name)
 {
-    const json_t *aliases = json_object_get(reader->json, "aliases");
+    uint32_t head[] = {reader->index, about, which};
+    self->key.size = 0;
+    ak_buffer_append(&self->key, head, sizeof head);
+    ak_buffer_append(&self->key, name.bytes, name.size);
+}
+
+static uint32_t recall(const matcher *self)
+{
+    const json_t *found =
+        json_object_getn(self->notes, (const char *)self->key.bytes, self->key.size);
+    return found && !self->key.failed ? (uint32_t)json_integer_value(found) : AK_NOT_FOUND;
+}
+
+/* The first note under a key stands. */
+static void note(matcher *self, uint32_t number)
+{
+    self->starved |= self->key.failed ||
+                     (recall(self) == AK_NOT_FOUND &&
+                      json_object_setn_new_nocheck(self->notes, (const char *)self->key.bytes,
+                                                   self->key.size, json_integer(number)));
+}
+
+static uint32_t look_up(matcher *self, const ak_type *reader, topic about, uint32_t which,
+                        ak_view name)
+{
+    aim(self, reader, about, which, name);
+    return recall(self);
+}
+
+static void index_branch(matcher *self, const ak_type *reader, uint32_t position,
+                         const ak_type *branch)
+{
+    aim(self, reader, KIND, branch->kind, ak_view_of(""));
+    note(self, position);
+    aim(self, reader, SHORT_NAME, branch->kind, short_name(branch->name));
+    note(self, position);
+    const json_t *aliases = json_object_get(branch->json, "aliases");
     for (size_t i = 0; i < json_array_size(aliases); i++) {
-        ak_view alias = ak_view_of_json(json_array_get(aliases, i));
-        if (alias.size && alias.bytes[0] == '.')
-            alias = (ak_view){alias.bytes + 1, alias.size - 1};
-        if (alias.bytes && (ak_view_equal(alias, name) ||
-                            (ak_view_equal(alias, short_name(name)) &&
-                             ak_view_equal(ak_namespace_of(name), ak_namespace_of(reader->name)))))
-            return true;
+        const char *alias = json_string_value(json_array_get(aliases, i));
+        if (!alias)
+            continue;
+        aim(self, reader, ALIAS, branch->kind, ak_view_of(alias + (alias[0] == '.')));
+        note(self, position);
+        if (strchr(alias, '.'))
+            continue;
+        /* An alias with no dots lies in its type's namespace. */
+        aim(self, reader, ALIAS, branch->kind,
+            ak_view_between(branch->name.bytes, short_name(branch->name).bytes));
+        ak_buffer_append_text(&self->key, alias);
+        note(self, position);
     }
-    return false;
 }
 
 static bool promotes(ak_kind from, ak_kind to)
@@ -81,21 +134,40 @@ static bool promotes(ak_kind from, ak_kind to)
            (from == AK_STRING && to == AK_BYTES) || (from == AK_BYTES && to == AK_STRING);
 }
 
-typedef enum closeness { UNRELATED, PROMOTED, SAME_SHORT_NAME, ALIASED, SAME } closeness;
-
-static closeness closeness_of(const ak_type *writer, const ak_type *reader)
+static const ak_type *branch_of(const ak_type *reader, uint32_t position)
 {
-    if (writer->kind != reader->kind)
-        return promotes(writer->kind, reader->kind) ? PROMOTED : UNRELATED;
-    if (ak_view_equal(writer->name, reader->name))
-        return SAME;
-    if (has_alias(reader, writer->name))
-        return ALIASED;
+    return reader->kind == AK_UNION ? reader->members[position].type : reader;
+}
+
+/* Through an index, so that a wide union whose types were all renamed takes linear time. */
+static uint32_t related_branch(matcher *self, const ak_type *writer, const ak_type *reader)
+{
+    uint32_t count = reader->kind == AK_UNION ? (uint32_t)reader->count : 1;
+    for (uint32_t i = 0; !self->indexed[reader->index] && i < count; i++)
+        index_branch(self, reader, i, branch_of(reader, i));
+    self->indexed[reader->index] = true;
+    uint32_t found = look_up(self, reader, ALIAS, writer->kind, writer->name);
     /* Some writers give their records no name at all. */
-    return writer->name.size == 0 ||
-                   ak_view_equal(short_name(writer->name), short_name(reader->name))
-               ? SAME_SHORT_NAME
-               : UNRELATED;
+    if (found == AK_NOT_FOUND)
+        found = look_up(self, reader, writer->name.size ? SHORT_NAME : KIND, writer->kind,
+                        short_name(writer->name));
+    for (ak_kind kind = AK_LONG; kind <= AK_STRING; kind++) {
+        if (promotes(writer->kind, kind))
+            found = (uint32_t)ak_min(found, look_up(self, reader, KIND, kind, ak_view_of("")));
+    }
+    return found;
+}
+
+/* The branch that takes the writer's values, or AK_NOT_FOUND. Any other type is a union of one. */
+static AK_OUTLINE uint32_t closest_branch(matcher *self, const ak_type *writer,
+                                          const ak_type *reader)
+{
+    uint32_t found = reader->kind == AK_UNION ? ak_names_find(&reader->positions, writer->name)
+                     : ak_view_equal(writer->name, reader->name) ? 0
+                                                                 : AK_NOT_FOUND;
+    return found != AK_NOT_FOUND && branch_of(reader, found)->kind == writer->kind
+               ? found
+               : related_branch(self, writer, reader);
 }
 
 /* Other tools compare only the types beneath, and so turn 12.3400 into 1234.00. */
@@ -118,6 +190,15 @@ static void check_meaning(matcher *self, ak_match_node *node)
                what, ak_describe(writer).text, ak_describe(reader).text);
     if (!self->result->refusal)
         self->result->refusal = node->failure;
+}
+
+static AK_OUTLINE void match_scalars(matcher *self, ak_match_node *node)
+{
+    /* The specification calls these compatible, so this is not reported. */
+    if (node->writer->kind == AK_BYTES && node->reader->kind == AK_STRING)
+        node->partial =
+            mismatch_here(self, "the bytes are not UTF-8, so they cannot be the reader's string");
+    check_meaning(self, node);
 }
 
 static bool start_parts(matcher *self, ak_match_node *node, size_t count)
@@ -168,7 +249,7 @@ static void match_fields(matcher *self, ak_match_node *node)
     node->failure = first;
 }
 
-static void match_symbols(matcher *self, ak_match_node *node)
+static AK_OUTLINE void match_symbols(matcher *self, ak_match_node *node)
 {
     ak_view fallback =
         ak_arena_copy(self->arena, ak_view_of_json(json_object_get(node->reader->json, "default")));
@@ -181,8 +262,9 @@ static void match_symbols(matcher *self, ak_match_node *node)
     for (size_t i = 0; i < node->writer->count; i++) {
         ak_view symbol = node->writer->members[i].name;
         uint32_t found = ak_names_find(&node->reader->positions, symbol);
-        if ((node->parts[i].target = found == AK_NOT_FOUND ? otherwise : found) == AK_NOT_FOUND &&
-            count++ <= 8)
+        node->parts[i].target = found == AK_NOT_FOUND ? otherwise : found;
+        node->moves_symbols |= node->parts[i].target != i;
+        if (node->parts[i].target == AK_NOT_FOUND && count++ <= 8)
             ak_error_append(&missing, "%s%s", count > 1 ? ", " : "",
                             count > 8 ? "..." : ak_excerpt_of(symbol).text);
     }
@@ -206,27 +288,11 @@ static void match_branches(matcher *self, ak_match_node *node)
     node->failure = any ? NULL : first;
 }
 
-/* The closest branch, and of equals the first. Its own name finds it at once in a wide union. */
-static void match_into_union(matcher *self, ak_match_node *node)
+static void match_into_union(matcher *self, ak_match_node *node, uint32_t branch)
 {
-    const ak_type *writer = node->writer;
-    const ak_type *reader = node->reader;
-    uint32_t best = ak_names_find(&reader->positions, writer->name);
-    closeness closest =
-        best == AK_NOT_FOUND ? UNRELATED : closeness_of(writer, reader->members[best].type);
-    for (uint32_t i = 0; closest != SAME && i < reader->count; i++) {
-        closeness near = closeness_of(writer, reader->members[i].type);
-        best = near > closest ? i : best;
-        closest = near > closest ? near : closest;
-    }
-    if (closest == UNRELATED) {
-        node->failure =
-            report(self, "the writer's %s is not in the reader's union of %s; add it there",
-                   ak_describe(writer).text, ak_describe(reader).text);
-        return;
-    }
-    node->parts[0] = (ak_match_part){best, match(self, writer, reader->members[best].type)};
-    node->failure = node->parts[0].node ? node->parts[0].node->failure : NULL;
+    const ak_match_node *inner = match(self, node->writer, branch_of(node->reader, branch));
+    node->parts[0] = (ak_match_part){branch, inner};
+    node->failure = inner ? inner->failure : NULL;
 }
 
 static void match_items(matcher *self, ak_match_node *node)
@@ -237,19 +303,40 @@ static void match_items(matcher *self, ak_match_node *node)
     self->path.size = path;
 }
 
-static void match_alike(matcher *self, ak_match_node *node)
+/* Outlined, like the others that make text, to keep the frames of the recursion small. */
+static AK_OUTLINE const ak_mismatch *report_unlike(matcher *self, const ak_type *writer,
+                                                   const ak_type *reader, bool related)
+{
+    if (related)
+        return report(self, "the size of %s differs: %zu bytes against %zu; keep it",
+                      ak_excerpt_of(reader->name).text, writer->size, reader->size);
+    if (reader->kind == AK_UNION)
+        return report(self, "the writer's %s is not in the reader's union of %s; add it there",
+                      ak_describe(writer).text, ak_describe(reader).text);
+    return report(self, "the writer's %s cannot be read as %s; %s", ak_describe(writer).text,
+                  ak_describe(reader).text,
+                  writer->kind == reader->kind
+                      ? "give the reader's type the old name as an alias"
+                      : "keep the type, or make the reader's a union with both");
+}
+
+static void match_parts(matcher *self, ak_match_node *node)
 {
     const ak_type *writer = node->writer;
     const ak_type *reader = node->reader;
-    if (closeness_of(writer, reader) == UNRELATED)
-        node->failure = report(self, "the writer's %s cannot be read as %s; %s",
-                               ak_describe(writer).text, ak_describe(reader).text,
-                               writer->kind == reader->kind
-                                   ? "give the reader's type the old name as an alias"
-                                   : "keep the type, or make the reader's a union with both");
-    else if (writer->size != reader->size)
-        node->failure = report(self, "the size of %s differs: %zu bytes against %zu; keep it",
-                               ak_excerpt_of(reader->name).text, writer->size, reader->size);
+    uint32_t branch = writer->kind == AK_UNION ? 0 : closest_branch(self, writer, reader);
+    bool into_union = reader->kind == AK_UNION && writer->kind != AK_UNION;
+    if (branch == AK_NOT_FOUND ||
+        (writer->kind == AK_FIXED && !into_union && writer->size != reader->size)) {
+        node->failure = report_unlike(self, writer, reader, branch != AK_NOT_FOUND);
+        return;
+    }
+    if (!start_parts(self, node, into_union || writer->item ? 1 : writer->count))
+        return;
+    if (into_union)
+        match_into_union(self, node, branch);
+    else if (writer->kind == AK_UNION)
+        match_branches(self, node);
     else if (writer->kind == AK_RECORD)
         match_fields(self, node);
     else if (writer->kind == AK_ENUM)
@@ -257,30 +344,31 @@ static void match_alike(matcher *self, ak_match_node *node)
     else if (writer->item)
         match_items(self, node);
     else
-        check_meaning(self, node);
+        match_scalars(self, node);
 }
 
 /* A pair is matched once, which ends recursion and keeps reused types from multiplying the work. */
 static ak_match_node *match(matcher *self, const ak_type *writer, const ak_type *reader)
 {
-    ak_match_node *node = self->by_writer[writer->index];
-    /* A union is met in one place only, so pairs with one need not be remembered. */
+    /* Only a named type is met in more than one place. */
     bool reusable = ak_type_is_named(writer) && ak_type_is_named(reader);
-    while (node && node->reader != reader)
-        node = node->next_for_writer;
-    if (node || (self->too_deep |= self->depth == DEEPEST) || self->starved ||
-        !(node = take(self, 1, sizeof *node)))
-        return node;
-    *node = (ak_match_node){writer, reader, .index = (uint32_t)self->result->node_count++,
-                            .next_for_writer = self->by_writer[writer->index]};
-    if (reusable)
-        self->by_writer[writer->index] = node;
-    if (!start_parts(self, node, ak_max(writer->count, 1)))
+    uint32_t index =
+        reusable ? look_up(self, reader, NODE, writer->index, ak_view_of("")) : AK_NOT_FOUND;
+    if (self->starved || self->too_deep)
         return NULL;
+    if (index != AK_NOT_FOUND)
+        return AK_ITEMS(self->nodes, ak_match_node *)[index];
+    self->too_deep = self->depth == DEEPEST;
+    ak_match_node *node = take(self, 1, sizeof *node);
+    ak_buffer_append(&self->nodes, (const void *)&node, sizeof(ak_match_node *));
+    self->starved |= self->nodes.failed;
+    if (!node || self->starved || self->too_deep)
+        return NULL;
+    *node = (ak_match_node){writer, reader, .index = (uint32_t)self->result->node_count++};
+    if (reusable)
+        note(self, node->index);
     self->depth++;
-    (writer->kind == AK_UNION   ? match_branches
-     : reader->kind == AK_UNION ? match_into_union
-                                : match_alike)(self, node);
+    match_parts(self, node);
     self->depth--;
     return node;
 }
@@ -289,9 +377,9 @@ ak_status ak_match_schemas(ak_arena *arena, const ak_schema *writer, const ak_sc
                            ak_matching *matching, ak_error *error)
 {
     *matching = (ak_matching){0};
-    matcher self = {.arena = arena, .result = matching};
-    self.by_writer = take(&self, ak_schema_type_count(writer), sizeof(ak_match_node *));
-    matching->root = self.by_writer ? match(&self, writer->root, reader->root) : NULL;
+    matcher self = {.arena = arena, .result = matching, .notes = json_object()};
+    self.indexed = take(&self, ak_schema_type_count(reader), sizeof *self.indexed);
+    matching->root = self.indexed ? match(&self, writer->root, reader->root) : NULL;
     matching->mismatches =
         (const ak_mismatch **)ak_arena_copy(arena, ak_buffer_view(&self.mismatches)).bytes;
     matching->mismatch_count = AK_ITEM_COUNT(self.mismatches, ak_mismatch *);
@@ -299,6 +387,9 @@ ak_status ak_match_schemas(ak_arena *arena, const ak_schema *writer, const ak_sc
         self.starved || self.mismatches.failed || self.path.failed || !matching->mismatches;
     ak_buffer_clear(&self.mismatches);
     ak_buffer_clear(&self.path);
+    ak_buffer_clear(&self.key);
+    ak_buffer_clear(&self.nodes);
+    json_decref(self.notes);
     if (self.too_deep)
         return ak_error_set(
             error, AK_OVER_LIMIT,

@@ -21,14 +21,13 @@ typedef struct ak_match_part {
 struct ak_match_node {
     const ak_type *writer;
     const ak_type *reader;
-    /* Set if no value can match. With an enum's symbol that has no target, it is `partial`. */
-    const ak_mismatch *failure;
-    const ak_mismatch *partial;
+    const ak_mismatch *failure; /* set if no value can match */
+    const ak_mismatch *partial; /* for a symbol with no target, or bytes that are no string */
     /* One for each of the writer's members. An array or map has one, for its items, and so has a
-     * writer that is no union where the reader is. */
+     * writer that is no union where the reader is. A node with a failure may have none. */
     ak_match_part *parts;
-    uint32_t index; /* among the nodes of this matching */
-    struct ak_match_node *next_for_writer;
+    uint32_t index;     /* among the nodes of this matching */
+    bool moves_symbols; /* of an enum: some symbol has another position, or none */
 };
 
 typedef struct ak_matching {

@@ -7,6 +7,8 @@ typedef struct checker {
     ak_finding about;
     json_t *readers; /* the reader's messages, by name */
     json_t *queued;
+    json_t
+        *enums; /* for the writer's, by name, the last of the reader's that it was held against */
     ak_buffer queue; /* of the writer's messages */
     ak_error *error;
     ak_status status;
@@ -18,6 +20,9 @@ typedef struct pair {
     const ak_proto_message *new;
     json_t *old_fields;
     json_t *new_fields;
+    /* By a oneof's name, one of the writer's fields that the reader has in a oneof. */
+    json_t *old_oneofs;
+    json_t *new_oneofs;
 } pair;
 
 static void AK_PRINTF(5) find(checker *self, bool breaks, const ak_proto_message *message,
@@ -37,11 +42,18 @@ static void AK_PRINTF(5) find(checker *self, bool breaks, const ak_proto_message
         self->status = self->options->visit(self->options->context, &finding, self->error);
 }
 
+static void put(checker *self, json_t *table, const char *name, const void *value)
+{
+    if (!self->status && !ak_table_put(table, name, value))
+        self->status = ak_error_no_memory(self->error);
+}
+
 static void enqueue(checker *self, const ak_proto_message *message)
 {
-    if (!message->map_entry && !json_object_get(self->queued, message->name) &&
-        ak_table_put(self->queued, message->name, message))
-        ak_buffer_append(&self->queue, (const void *)&message, sizeof(ak_proto_message *));
+    if (message->map_entry || ak_table_get(self->queued, message->name))
+        return;
+    put(self, self->queued, message->name, message);
+    ak_buffer_append(&self->queue, (const void *)&message, sizeof(ak_proto_message *));
 }
 
 /* No name is all digits, so one table serves for both. */
@@ -52,19 +64,31 @@ static const ak_proto_field *by_number(const json_t *fields, uint32_t number)
     return ak_table_get(fields, key);
 }
 
-static json_t *index_fields(const ak_proto_message *message)
+static json_t *index_fields(checker *self, const ak_proto_message *message)
 {
     json_t *fields = json_object();
-    for (const ak_proto_field *field = message->fields;
-         fields && field < message->fields + message->count; field++) {
+    for (size_t i = 0; i < message->count; i++) {
+        const ak_proto_field *field = &message->fields[i];
         char key[16];
         (void)snprintf(key, sizeof key, "%u", field->number);
-        if (!ak_table_put(fields, key, field) || !ak_table_put(fields, field->name, field)) {
-            json_decref(fields);
-            return NULL;
-        }
+        put(self, fields, key, field);
+        put(self, fields, field->name, field);
     }
     return fields;
+}
+
+static void index_oneofs(checker *self, const pair *it)
+{
+    /* Backwards, so that the first stands. */
+    for (size_t i = it->old->count; i-- > 0;) {
+        const ak_proto_field *old = &it->old->fields[i];
+        const ak_proto_field *new = by_number(it->new_fields, old->number);
+        if (!new || !new->oneof)
+            continue;
+        put(self, it->new_oneofs, new->oneof, old);
+        if (old->oneof)
+            put(self, it->old_oneofs, old->oneof, old);
+    }
 }
 
 /* Types of one group can stand for each other on the wire. */
@@ -99,18 +123,21 @@ static const char *type_name(const ak_proto_field *field)
 static void check_values(checker *self, const pair *it, const ak_proto_field *field,
                          const ak_proto_enum *old, const ak_proto_enum *new)
 {
-    json_t *numbers = json_object();
+    if (ak_table_get(self->enums, old->name) == new)
+        return;
+    put(self, self->enums, old->name, new);
+    json_t *values = json_object();
     for (size_t i = 0; i < new->count; i++)
-        json_object_set_new(numbers, new->values[i].name, json_integer(new->values[i].number));
+        put(self, values, new->values[i].name, &new->values[i]);
     for (const ak_proto_value *value = old->values; value < old->values + old->count; value++) {
-        const json_t *number = json_object_get(numbers, value->name);
-        if (number && json_integer_value(number) != value->number)
+        const ak_proto_value *namesake = ak_table_get(values, value->name);
+        if (namesake && namesake->number != value->number)
             find(self, false, it->old, field,
                  "%s is %d for the writer and %d for the reader, so it will be misread; keep its "
                  "number",
-                 value->name, value->number, (int)json_integer_value(number));
+                 value->name, value->number, namesake->number);
     }
-    json_decref(numbers);
+    json_decref(values);
 }
 
 /* `field` is the one to blame, where the others are a map's key or value. */
@@ -165,15 +192,9 @@ static bool same_oneof(const ak_proto_field *a, const ak_proto_field *b)
 
 static void check_removed(checker *self, const pair *it, const ak_proto_field *old)
 {
-    bool others_remain = false;
-    for (const ak_proto_field *other = it->old->fields;
-         old->oneof && other < it->old->fields + it->old->count; other++) {
-        const ak_proto_field *now = by_number(it->new_fields, other->number);
-        others_remain |= same_oneof(old, other) && now && now->oneof;
-    }
     if (old->label == AK_PROTO_REQUIRED)
         find(self, true, it->old, old, "the reader lacks this required field; keep it");
-    else if (others_remain)
+    else if (old->oneof && ak_table_get(it->old_oneofs, old->oneof))
         find(self, true, it->old, old,
              "the reader's oneof %s lacks this member, and would take it for none; keep it",
              old->oneof);
@@ -183,22 +204,18 @@ static void check_removed(checker *self, const pair *it, const ak_proto_field *o
 static void check_oneof(checker *self, const pair *it, const ak_proto_field *old,
                         const ak_proto_field *new)
 {
-    for (const ak_proto_field *other = it->new->fields; new->oneof &&other < new; other++) {
-        const ak_proto_field *was = by_number(it->old_fields, other->number);
-        if (same_oneof(new, other) && was && !same_oneof(old, was)) {
-            find(self, true, it->old, old,
-                 "the writer can set it together with %s, but the reader's oneof %s holds one; "
-                 "leave it outside",
-                 was->name, new->oneof);
-            return;
-        }
-    }
+    const ak_proto_field *first = new->oneof ? ak_table_get(it->new_oneofs, new->oneof) : NULL;
+    if (first && first != old && !same_oneof(old, first))
+        find(self, true, it->old, old,
+             "the writer can set it together with %s, but the reader's oneof %s holds one; leave "
+             "it outside",
+             first->name, new->oneof);
 }
 
 static void check_fields(checker *self, const pair *it)
 {
-    for (const ak_proto_field *old = it->old->fields; old < it->old->fields + it->old->count;
-         old++) {
+    for (size_t i = 0; i < it->old->count; i++) {
+        const ak_proto_field *old = &it->old->fields[i];
         const ak_proto_field *new = by_number(it->new_fields, old->number);
         const ak_proto_field *namesake = ak_table_get(it->new_fields, old->name);
         if (namesake && namesake != new)
@@ -214,8 +231,8 @@ static void check_fields(checker *self, const pair *it)
         check_label(self, it, old, new);
         check_oneof(self, it, old, new);
     }
-    for (const ak_proto_field *new = it->new->fields; new < it->new->fields + it->new->count;
-         new ++) {
+    for (size_t i = 0; i < it->new->count; i++) {
+        const ak_proto_field *new = &it->new->fields[i];
         if (new->label == AK_PROTO_REQUIRED && !by_number(it->old_fields, new->number))
             find(self, true, it->new, new,
                  "the reader requires a field that the writer lacks; make it optional");
@@ -229,17 +246,22 @@ static void check_message(checker *self, const ak_proto_message *old)
         find(self, true, old, NULL, "the reader lacks this message; keep it, under the same name");
         return;
     }
-    if ((it.old_fields = index_fields(old)) && (it.new_fields = index_fields(it.new)))
-        check_fields(self, &it);
-    else
-        self->status = ak_error_no_memory(self->error);
+    it.old_fields = index_fields(self, old);
+    it.new_fields = index_fields(self, it.new);
+    it.old_oneofs = json_object();
+    it.new_oneofs = json_object();
+    index_oneofs(self, &it);
+    check_fields(self, &it);
     json_decref(it.old_fields);
     json_decref(it.new_fields);
+    json_decref(it.old_oneofs);
+    json_decref(it.new_oneofs);
 }
 
-static const ak_proto_message *first_message(const ak_descriptors *descriptors)
+/* The others are what it imports. */
+static const ak_proto_file *own_file(const ak_descriptors *descriptors)
 {
-    return ((const ak_proto_file *)(void *)ak_buffer_end(&descriptors->files) - 1)->first_message;
+    return (const ak_proto_file *)(void *)ak_buffer_end(&descriptors->files) - 1;
 }
 
 static void enqueue_own(checker *self, const ak_proto_message *first)
@@ -254,25 +276,23 @@ ak_status ak_compat_check_protobuf(const ak_descriptors *writer, const ak_descri
                                    ak_finding about, const ak_compat_options *options,
                                    ak_error *error)
 {
-    checker self = {options, about, json_object(), json_object(), .error = error};
-    bool starved = !self.queued;
+    checker self = {options, about, json_object(), json_object(), json_object(), .error = error};
     for (size_t i = 0; i < AK_ITEM_COUNT(reader->messages, ak_proto_message *); i++) {
         const ak_proto_message *message = AK_ITEMS(reader->messages, ak_proto_message *)[i];
-        starved |= !ak_table_put(self.readers, message->name, message);
+        put(&self, self.readers, message->name, message);
     }
-    const ak_proto_message *old = first_message(writer);
-    const ak_proto_message *new = first_message(reader);
-    if (old && new &&strcmp(old->package, new->package) != 0)
+    if (strcmp(own_file(writer)->package, own_file(reader)->package) != 0)
         find(&self, true, NULL, NULL,
              "the package is \"%s\" for the writer and \"%s\" for the reader; keep it",
-             old->package, new->package);
-    else if (!starved)
-        enqueue_own(&self, old);
+             own_file(writer)->package, own_file(reader)->package);
+    else
+        enqueue_own(&self, own_file(writer)->first_message);
     for (size_t i = 0; !self.status && i < AK_ITEM_COUNT(self.queue, ak_proto_message *); i++)
         check_message(&self, AK_ITEMS(self.queue, ak_proto_message *)[i]);
-    starved |= self.queue.failed;
+    ak_status status = self.status ? self.status : ak_buffer_status(&self.queue, error);
     json_decref(self.readers);
     json_decref(self.queued);
+    json_decref(self.enums);
     ak_buffer_clear(&self.queue);
-    return starved ? ak_error_no_memory(error) : self.status;
+    return status;
 }

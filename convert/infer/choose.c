@@ -5,13 +5,6 @@
 #include "schema/name.h"
 #include <stdlib.h>
 
-enum {
-    /* Fewer keys are data too if there are this many, and an object has under one in twenty. */
-    SPARSE_TOP_KEYS = 2048,
-    SPARSE_INNER_KEYS = 128,
-    SPARSE = 20,
-};
-
 typedef struct chooser {
     ak_arena *arena;
     const ak_sketch *records;
@@ -55,13 +48,8 @@ static json_t *record_of(chooser *self, ak_sketch *sketch, ak_view key)
 
 static json_t *object_of(chooser *self, ak_sketch *sketch, ak_view key)
 {
-    uint64_t keys = 0;
-    for (size_t i = 0; i < sketch->field_count; i++)
-        keys += sketch->fields[i]->objects;
-    bool sparse =
-        sketch->field_count >= (sketch == self->records ? SPARSE_TOP_KEYS : SPARSE_INNER_KEYS) &&
-        keys * SPARSE < sketch->objects * sketch->field_count;
-    if (sparse && !ak_sketch_make_map(self->arena, sketch))
+    if (ak_sketch_is_sparse(sketch, sketch == self->records) &&
+        !ak_sketch_make_map(self->arena, sketch))
         return NULL;
     return sketch->values ? json_pack("{ss so}", "type", "map", "values",
                                       type_of(self, sketch->values, key, false))
@@ -89,7 +77,8 @@ static json_t *decimal_of(chooser *self, const ak_sketch *sketch, ak_view key)
 static json_t *type_of(chooser *self, ak_sketch *sketch, ak_view key, bool optional)
 {
     unsigned saw = sketch->saw;
-    bool exact = saw & AK_SAW_EXACT;
+    /* A double alone takes a rounded number, but no branch of a union with a long would. */
+    bool exact = saw & AK_SAW_EXACT || (saw & AK_SAW_WIDE_WHOLE && saw & AK_SAW_ROUNDED);
     bool real = saw & (AK_SAW_FRACTION | AK_SAW_NONFINITE);
     json_t *branches = json_array();
     if (optional || saw & AK_SAW_NULL || !saw)
@@ -124,6 +113,7 @@ ak_status ak_sketch_to_schema(ak_arena *arena, ak_sketch *records, const ak_limi
     records->saw = records->saw ? records->saw : AK_SAW_OBJECT;
     json_t *json = type_of(&self, records, ak_view_of("record"), false);
     json_decref(self.type_names);
-    return self.refusal ? self.refusal
-                        : ak_schema_from_json(json, AK_STRICT, limits, schema, error);
+    if (self.refusal || ak_schema_from_json(json, AK_STRICT, limits, schema, error))
+        return ak_error_prefix(error, "cannot infer a schema: ");
+    return AK_OK;
 }

@@ -16,18 +16,25 @@ AK_INLINE void note_digits(ak_sketch *sketch, uint64_t whole, uint64_t places)
     sketch->places = (uint32_t)ak_max(sketch->places, places);
 }
 
+/* For a number with a point or an exponent. */
+static unsigned classify_fraction(const ak_numeral *number, double near)
+{
+    if (number->significant == 0)
+        return AK_SAW_FRACTION;
+    if (number->significant > DOUBLE_DIGITS || near == 0 || isinf(near))
+        return AK_SAW_EXACT;
+    if ((isnormal(near) && near < 0x1p63) || ak_numeral_equals(number, ak_shortest_double(near)))
+        return AK_SAW_FRACTION;
+    return isnormal(near) ? AK_SAW_FRACTION | AK_SAW_ROUNDED : AK_SAW_EXACT;
+}
+
 static unsigned classify(const ak_numeral *number)
 {
     const uint8_t *text = number->text.bytes;
     double near = fabs(ak_read_double(text, text + number->text.size));
     int64_t value;
     if (number->whole.size + number->negative < number->text.size)
-        return number->significant > DOUBLE_DIGITS ||
-                       (number->significant && !isnormal(near) &&
-                        (near == 0 || isinf(near) ||
-                         !ak_numeral_equals(number, ak_shortest_double(near))))
-                   ? AK_SAW_EXACT
-                   : AK_SAW_FRACTION;
+        return classify_fraction(number, near);
     if (ak_numeral_to_long(number, &value))
         return AK_SAW_EXACT;
     bool kept = near == 0 || ((uint64_t)near == ak_magnitude(value) &&

@@ -1,5 +1,14 @@
 #include "convert/infer/sketch.h"
 
+enum {
+    /* Fewer keys are data too if there are this many, and an object has under one in twenty. */
+    SPARSE_TOP_KEYS = 2048,
+    SPARSE_INNER_KEYS = 128,
+    SPARSE = 20,
+    /* Data keys inside data keys multiply. Past this weight, sparseness is not left to the end. */
+    HEAVY = 1 << 16,
+};
+
 ak_sketch *ak_sketch_part(ak_arena *arena, ak_sketch **part)
 {
     return *part ? *part : (*part = ak_arena_take(arena, 1, sizeof **part));
@@ -39,10 +48,27 @@ ak_sketch_field *ak_sketch_field_for(ak_arena *arena, ak_sketch *sketch, ak_view
     return sketch->fields[sketch->field_count++] = field;
 }
 
-static bool merge_fields_as_values(ak_arena *arena, ak_sketch *values, const ak_sketch *from)
+bool ak_sketch_is_sparse(const ak_sketch *sketch, bool top)
+{
+    uint64_t keys = 0;
+    for (size_t i = 0; i < sketch->field_count; i++)
+        keys += sketch->fields[i]->objects;
+    return sketch->field_count >= (top ? SPARSE_TOP_KEYS : SPARSE_INNER_KEYS) &&
+           keys * SPARSE < sketch->objects * sketch->field_count;
+}
+
+static bool merge_part(ak_arena *arena, ak_sketch *whole, ak_sketch *part, const ak_sketch *from)
+{
+    uint64_t before = part->weight;
+    bool merged = ak_sketch_merge(arena, part, from, false);
+    whole->weight += part->weight - before;
+    return merged;
+}
+
+static bool merge_fields_as_values(ak_arena *arena, ak_sketch *map, const ak_sketch *from)
 {
     for (size_t i = 0; i < from->field_count; i++) {
-        if (!ak_sketch_merge(arena, values, &from->fields[i]->value, false))
+        if (!merge_part(arena, map, map->values, &from->fields[i]->value))
             return false;
     }
     return true;
@@ -50,8 +76,8 @@ static bool merge_fields_as_values(ak_arena *arena, ak_sketch *values, const ak_
 
 bool ak_sketch_make_map(ak_arena *arena, ak_sketch *sketch)
 {
-    bool made = ak_sketch_part(arena, &sketch->values) &&
-                merge_fields_as_values(arena, sketch->values, sketch);
+    bool made =
+        ak_sketch_part(arena, &sketch->values) && merge_fields_as_values(arena, sketch, sketch);
     sketch->field_count = 0;
     return made;
 }
@@ -60,18 +86,20 @@ static bool merge_objects(ak_arena *arena, ak_sketch *into, const ak_sketch *fro
 {
     into->objects += from->objects;
     if (from->values || into->values)
-        return ak_sketch_make_map(arena, into) &&
-               merge_fields_as_values(arena, into->values, from) &&
-               (!from->values || ak_sketch_merge(arena, into->values, from->values, false));
+        return ak_sketch_make_map(arena, into) && merge_fields_as_values(arena, into, from) &&
+               (!from->values || merge_part(arena, into, into->values, from->values));
+    size_t known = into->field_count;
     for (size_t i = 0; i < from->field_count; i++) {
         const ak_sketch_field *more = from->fields[i];
         ak_sketch_field *field = ak_sketch_field_for(arena, into, more->key, more->first_seen);
-        if (!field || !ak_sketch_merge(arena, &field->value, &more->value, false))
+        if (!field || !merge_part(arena, into, &field->value, &more->value))
             return false;
         field->objects += more->objects;
     }
-    return into->field_count <= (top ? AK_MOST_TOP_KEYS : AK_MOST_INNER_KEYS) ||
-           ak_sketch_make_map(arena, into);
+    into->weight += into->field_count - known;
+    bool keyed_by_data = into->field_count > (top ? AK_MOST_TOP_KEYS : AK_MOST_INNER_KEYS) ||
+                         (into->weight > HEAVY && ak_sketch_is_sparse(into, top));
+    return !keyed_by_data || ak_sketch_make_map(arena, into);
 }
 
 bool ak_sketch_merge(ak_arena *arena, ak_sketch *into, const ak_sketch *from, bool top)
@@ -80,6 +108,6 @@ bool ak_sketch_merge(ak_arena *arena, ak_sketch *into, const ak_sketch *from, bo
     into->whole_digits = (uint32_t)ak_max(into->whole_digits, from->whole_digits);
     into->places = (uint32_t)ak_max(into->places, from->places);
     return (!from->items || (ak_sketch_part(arena, &into->items) &&
-                             ak_sketch_merge(arena, into->items, from->items, false))) &&
+                             merge_part(arena, into, into->items, from->items))) &&
            merge_objects(arena, into, from, top);
 }

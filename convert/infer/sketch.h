@@ -1,7 +1,8 @@
 /* A sketch of the values seen at one place in some JSON, from which a type is then chosen.
  *
- * Each batch draws its own, and they are merged. Nothing in the result depends on how the input
- * was cut: facts only add up, and keys are ordered by where they first stood. */
+ * Each batch draws its own, and they are merged in order. How the input was cut does not show in
+ * the result: facts only add up, and keys are ordered by where they first stood. The one exception
+ * is an object so heavy that it is judged before the end, and threads do not move the cuts. */
 #ifndef AK_CONVERT_INFER_SKETCH_H
 #define AK_CONVERT_INFER_SKETCH_H
 
@@ -21,6 +22,7 @@ enum {
     AK_SAW_STRING = 1 << 7,
     AK_SAW_ARRAY = 1 << 8,
     AK_SAW_OBJECT = 1 << 9,
+    AK_SAW_ROUNDED = 1 << 10, /* past a long, with a point or exponent; a double changes it */
 };
 
 typedef struct ak_sketch ak_sketch;
@@ -43,6 +45,7 @@ struct ak_sketch {
     ak_sketch_field **fields;
     size_t field_count;
     size_t field_room;
+    uint64_t weight; /* fields that merging has made here and below */
     ak_names positions;
     ak_sketch_guess first;
 };
@@ -61,6 +64,8 @@ ak_sketch *ak_sketch_part(ak_arena *arena, ak_sketch **part);
 /* The field for a padded key, which is added if it is new. */
 ak_sketch_field *ak_sketch_field_for(ak_arena *arena, ak_sketch *sketch, ak_view key,
                                      uint64_t seen_at);
+/* Whether there are many keys, of which an object has few. */
+bool ak_sketch_is_sparse(const ak_sketch *sketch, bool top);
 /* Gives up the fields for one sketch of all values. */
 bool ak_sketch_make_map(ak_arena *arena, ak_sketch *sketch);
 bool ak_sketch_merge(ak_arena *arena, ak_sketch *into, const ak_sketch *from, bool top);

@@ -379,7 +379,7 @@ static void read_file(reader *self, ak_view bytes, json_t *known)
     if (ak_view_is(syntax, "proto3") || ak_view_is(syntax, "editions"))
         usual = (features){ak_view_is(syntax, "proto3") ? IMPLICIT : EXPLICIT, OPEN, PACKED,
                            LENGTH_PREFIXED};
-    const char *package = text_in(self, bytes, FILE_PACKAGE);
+    const char *package = file.package = text_in(self, bytes, FILE_PACKAGE);
     scope top = {package, package,
                  inherit(self, usual, part(self, bytes, FILE_OPTIONS), FILE_FEATURES), 0};
     read_comments(self, part(self, bytes, FILE_SOURCE));

@@ -7,6 +7,7 @@
 typedef struct ak_proto_file {
     const char *name;
     ak_view encoded; /* its FileDescriptorProto */
+    const char *package;
     const char **imports;
     size_t import_count;
     ak_proto_message *first_message;
