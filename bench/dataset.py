@@ -32,6 +32,14 @@ LAYOUTS: dict[str, Callable[[object], str]] = {
 }
 
 
+# What a reader schema makes of a workload's fields.
+ADDED = {"name": "added", "type": "long", "default": 0}
+READERS: dict[str, Callable[[list[object]], list[object]]] = {
+    "add one": lambda fields: [*fields, ADDED],
+    "drop, move and add": lambda fields: [*fields[2:], fields[0], ADDED],
+}
+
+
 @dataclass(frozen=True)
 class Dataset:
     name: str
@@ -44,6 +52,11 @@ class Dataset:
     def schema(self) -> Path:
         text = compact(WORKLOADS[self.name].schema)
         return self._file("avsc", lambda out: out.write(text.encode()))
+
+    def reader(self, change: str) -> Path:
+        schema = json.loads(self.schema().read_text())
+        text = compact({**schema, "fields": READERS[change](schema["fields"])})
+        return self._file(f"{change}.avsc", lambda out: out.write(text.encode()))
 
     def json(self, layout: str = "compact") -> Path:
         def write(out: BinaryIO) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
-from dataset import LAYOUTS, Dataset
+from dataset import LAYOUTS, READERS, Dataset
 from measure import from_pipe, output, peak_megabytes, piped, seconds
 from programs import Command, Program
 
@@ -169,8 +169,33 @@ def stores(bench: Bench) -> Rows:
     yield [data.name, f"{len(schemas):,}", *(f"{taken * 1e3:.1f}" for taken in times)]
 
 
+def evolution(bench: Bench) -> Rows:
+    """Seconds to print through a reader schema, and to pack with none, with snappy."""
+    yield ["workload", "cat", *READERS, "pack", "inferred"]
+    for data in bench.datasets:
+        cat = bench.ours("cat", data)
+        printing = [cat, *([*cat, "--reader-schema", data.reader(name)] for name in READERS)]
+        inferring: Command = [bench.avrokit.tool("avro-pack"), data.json()]
+        row = [data.name]
+        for commands in (printing, [bench.ours("pack", data), inferring]):
+            base, *times = seconds(commands, bench.runs)
+            row += [f"{base:.3f}", *(f"{taken:.3f} ({taken / base:.2f}x)" for taken in times)]
+        yield row
+
+
 # A section's name selects it on the command line, and its docstring is its caption.
 SECTIONS: dict[str, Callable[[Bench], Rows]] = {
     section.__name__: section
-    for section in (speed, size, threads, pipe, layout, memory, startup, messages, stores)
+    for section in (
+        speed,
+        size,
+        threads,
+        pipe,
+        layout,
+        memory,
+        startup,
+        messages,
+        stores,
+        evolution,
+    )
 }

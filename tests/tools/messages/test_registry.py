@@ -3,6 +3,7 @@
 import json
 import time
 from random import Random
+from typing import Any
 
 import pytest
 
@@ -101,10 +102,20 @@ def test_an_unknown_id_is_asked_for_once_among_rejects(registry: Registry) -> No
     assert len(registry.requests) == 1
 
 
-@pytest.mark.parametrize("kind", ["PROTOBUF", "JSON"])
-def test_an_id_of_another_kind_of_schema_is_not_read_as_avro(registry: Registry, kind: str) -> None:
-    registry.add("other", {"type": "string"} if kind == "JSON" else "message M {}", kind=kind)
-    assert not read_row(registry.url).fails(BAD_DATA, "schema id 1").stdout
+@pytest.mark.parametrize(
+    ("kind", "schema", "payload"),
+    [
+        ("PROTOBUF", 'syntax = "proto3"; message M { int32 n = 1; }', b"\0\x08\x07"),
+        ("JSON", {"type": "object", "properties": {"n": {"type": "integer"}}}, b'{"n": 7}'),
+    ],
+)
+def test_an_id_of_another_kind_of_schema_is_converted_and_not_read_as_avro(
+    registry: Registry, kind: str, schema: Any, payload: bytes
+) -> None:
+    registry.add("other", schema, kind=kind)
+    stream = framed("len32", [b"\0\0\0\0\1" + payload])
+    assert cat(*from_kafka(registry.url), stdin=stream).ok().values == [{"n": 7}]
+    assert not read_row(registry.url).fails(BAD_DATA, "record 1").stdout
 
 
 def test_a_registrys_schema_is_read_leniently(registry: Registry) -> None:

@@ -7,6 +7,7 @@ codecs     block compression, both ways
 container  writes container files, odd and damaged ones too, and reads them strictly
 text       the JSON that a value must print as, in both forms
 generate   seeded random schemas and values
+evolve     seeded random changes to a schema, and what values become across them
 convert    one-line trips through a tool, for tables of cases
 samples    fixed data sets
 wire       fingerprints, envelopes and framings

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.avro.Conversions;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaCompatibility;
 import org.apache.avro.SchemaNormalization;
 import org.apache.avro.data.TimeConversions;
 import org.apache.avro.file.CodecFactory;
@@ -44,6 +45,8 @@ public final class JavaPeer {
             "show", JavaPeer::show,
             "to_json", JavaPeer::toJson,
             "from_json", JavaPeer::fromJson,
+            "resolve", JavaPeer::resolve,
+            "can_read", JavaPeer::canRead,
             "digests", JavaPeer::digests,
             "to_messages", JavaPeer::toMessages,
             "from_messages", JavaPeer::fromMessages);
@@ -145,6 +148,25 @@ public final class JavaPeer {
             values.add(reader.read(null, DecoderFactory.get().jsonDecoder(schema, line.asText())));
         }
         return write(request, new Contents(schema, values));
+    }
+
+    /** Reads the container "source" through the schema "reader", and writes it to "target". */
+    private static Object resolve(JsonNode request) throws IOException {
+        Schema schema = new Schema.Parser().parse(request.get("reader").toString());
+        var file = new File(request.get("source").asText());
+        try (var reader = new DataFileReader<>(file, new GenericDatumReader<>(null, schema))) {
+            var values = new ArrayList<Object>();
+            reader.forEach(values::add);
+            return write(request, new Contents(schema, values));
+        }
+    }
+
+    /** Whether the schema "reader" is compatible with "writer". */
+    private static Object canRead(JsonNode request) {
+        Schema reader = new Schema.Parser().parse(request.get("reader").toString());
+        Schema writer = new Schema.Parser().parse(request.get("writer").toString());
+        return SchemaCompatibility.checkReaderWriterCompatibility(reader, writer).getType()
+                == SchemaCompatibility.SchemaCompatibilityType.COMPATIBLE;
     }
 
     /** The canonical form of "schema", and its digests under avro-fp's names for them. */

@@ -11,9 +11,9 @@ class Fastavro:
 
         self.library = fastavro
 
-    def read(self, source: str) -> tuple[Any, list[Any]]:
+    def read(self, source: str, reader_schema: Any = None) -> tuple[Any, list[Any]]:
         with open(source, "rb") as file:
-            reader = self.library.reader(file)
+            reader = self.library.reader(file, reader_schema)
             return json.loads(reader.metadata["avro.schema"]), list(reader)
 
     def write(self, target: str, schema: Any, values: list[Any], codec: str) -> None:
@@ -69,7 +69,11 @@ def digests(peer: Fastavro | Apache, schema: Any) -> dict[str, str]:
     return peer.digests(schema)
 
 
-COMMANDS: dict[str, Any] = {"copy": copy, "show": show, "digests": digests}
+def resolve(peer: Fastavro, source: str, target: str, reader: Any) -> None:
+    peer.write(target, reader, peer.read(source, reader)[1], "null")
+
+
+COMMANDS: dict[str, Any] = {"copy": copy, "show": show, "digests": digests, "resolve": resolve}
 
 
 def main() -> None:

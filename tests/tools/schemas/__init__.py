@@ -1,0 +1,1 @@
+"""Reader schemas, compatibility, inference, and avro-schema."""
