@@ -69,6 +69,29 @@ static ak_status fetch_descriptors(ak_resolver *self, ak_schema_id *id,
     return failed ? error->status : AK_OK;
 }
 
+static const char *remembered_name(const ak_schema *schema)
+{
+    return schema ? json_string_value(json_object_get(schema->root->json, "proto.name")) : NULL;
+}
+
+/* Without --message: the `likely` one if the file has it, or else the only one that no other uses,
+ * or else the namesake of the record, since a recursive message is used by its own parts. */
+static ak_status choose_message(const ak_resolver *self, const ak_descriptors *descriptors,
+                                const char *likely, const ak_schema *schema,
+                                const ak_proto_message **message, ak_error *error)
+{
+    const char *name = self->options.protobuf.message;
+    ak_error ignored;
+    if (name)
+        return ak_descriptors_find(descriptors, name, message, error);
+    if ((likely && !ak_descriptors_find(descriptors, likely, message, &ignored)) ||
+        !ak_descriptors_find(descriptors, NULL, message, &ignored) ||
+        (schema && schema->root->kind == AK_RECORD &&
+         !ak_descriptors_find(descriptors, ak_name_text(schema->root->name), message, &ignored)))
+        return AK_OK;
+    return ak_descriptors_find(descriptors, NULL, message, error);
+}
+
 static ak_status link_for_reading(ak_resolver *self, const ak_proto_message *message,
                                   ak_resolution *resolution, ak_error *error)
 {
@@ -95,7 +118,8 @@ ak_status ak_resolver_link_bare(ak_resolver *resolver, ak_resolution *resolution
                             "--descriptors, or a registry's --subject");
     if ((own ? ak_resolver_own_descriptors(resolver, &descriptors, error)
              : fetch_descriptors(resolver, &id, &descriptors, error)) ||
-        ak_descriptors_find(descriptors, options->message, &message, error))
+        choose_message(resolver, descriptors, remembered_name(resolver->target), resolver->target,
+                       &message, error))
         return error->status;
     return link_for_reading(resolver, message, resolution, error);
 }
@@ -122,9 +146,7 @@ ak_status ak_resolver_link_indexed(ak_resolver *resolver, const ak_descriptors *
 /* Imports go first, each under its path as a subject, as Confluent's serializers do it. */
 static ak_status register_own_files(ak_resolver *self, ak_schema_id *id, ak_error *error)
 {
-    const ak_descriptors *own;
-    if (ak_resolver_own_descriptors(self, &own, error))
-        return error->status;
+    const ak_descriptors *own = self->own_descriptors;
     json_t *registered = json_object();
     ak_status status = AK_OK;
     size_t count = AK_ITEM_COUNT(own->files, ak_proto_file);
@@ -165,19 +187,10 @@ static ak_status register_message(ak_resolver *self, const ak_proto_message *mes
     return status;
 }
 
-/* A name that the schema remembers only helps to choose: the file may have renamed the message. */
-static ak_status choose_message(const ak_resolver *self, const ak_descriptors *descriptors,
-                                const char *likely, const ak_proto_message **message,
-                                ak_error *error)
-{
-    const char *name = self->options.protobuf.message;
-    if (!name && likely && !ak_descriptors_find(descriptors, likely, message, error))
-        return AK_OK;
-    return ak_descriptors_find(descriptors, name, message, error);
-}
-
+/* Without descriptors, the id is taken to stand for the file that the schema came from. */
 static ak_status make_prefix(const ak_schema_id *id, const ak_descriptors *descriptors,
-                             const ak_proto_message *message, ak_prefix *prefix, ak_error *error)
+                             const ak_proto_message *message, const ak_schema *schema,
+                             ak_prefix *prefix, ak_error *error)
 {
     if (!id->size)
         return ak_error_set(
@@ -185,17 +198,11 @@ static ak_status make_prefix(const ak_schema_id *id, const ak_descriptors *descr
             "Confluent messages need a schema id: give --schema-id, or --subject and a registry");
     *prefix = ak_prefix_of_id(id);
     ak_buffer indexes = {0};
-    ak_status status = AK_OK;
-    if (descriptors)
-        status = ak_descriptors_append_indexes(descriptors, message, &indexes, error);
-    else if (strchr(message->name + strlen(message->package) + 1, '.'))
-        status =
-            ak_error_set(error, AK_BAD_USAGE,
-                         "the message indexes of %s depend on its file: give --proto or a registry",
-                         message->name);
-    else
-        ak_buffer_append_byte(&indexes, 0);
-    if (!status && !(status = ak_buffer_status(&indexes, error)))
+    const json_t *remembered = json_object_get(schema->root->json, AK_MESSAGE_INDEXES);
+    ak_status status = descriptors
+                           ? ak_descriptors_append_indexes(descriptors, message, &indexes, error)
+                           : ak_indexes_append(&indexes, remembered, error);
+    if (!status)
         status = ak_prefix_add_indexes(prefix, ak_buffer_view(&indexes), error);
     ak_buffer_clear(&indexes);
     return status;
@@ -209,25 +216,26 @@ static ak_status link_for_writing(ak_resolver *self, const ak_schema *schema, bo
     const ak_protobuf_options *options = &self->options.protobuf;
     const ak_descriptors *descriptors = NULL;
     const ak_proto_message *message = NULL;
-    const char *likely = json_string_value(json_object_get(schema->root->json, "proto.name"));
+    const char *likely = remembered_name(schema);
     ak_schema_id id = options->id;
     bool fetches = options->subject || (id.size && self->options.registry.url);
     if (ak_resolver_has_own_descriptors(self)
             ? ak_resolver_own_descriptors(self, &descriptors, error) ||
-                  choose_message(self, descriptors, likely, &message, error)
+                  choose_message(self, descriptors, likely, schema, &message, error)
             : (!fetches || options->registers) &&
                   ak_proto_from_schema(&self->arena, schema, &message, error))
         return error->status;
     if ((options->registers && register_message(self, message, &id, error)) ||
-        (fetches &&
-         (fetch_descriptors(self, &id, &descriptors, error) ||
-          choose_message(self, descriptors, message ? message->name : likely, &message, error))))
+        (fetches && (fetch_descriptors(self, &id, &descriptors, error) ||
+                     choose_message(self, descriptors, message ? message->name : likely, schema,
+                                    &message, error))))
         return error->status;
     ak_link_rules rules = {.to_proto = true, .drop_unknown = options->unknown == AK_UNKNOWN_DROP};
     if (ak_resolver_keep(self, ak_schema_share(schema), error) ||
         ak_link_compile(&self->arena, schema, message, rules, &route->link, error))
         return error->status;
-    return enveloped ? make_prefix(&id, descriptors, message, &route->prefix, error) : AK_OK;
+    return enveloped ? make_prefix(&id, descriptors, message, schema, &route->prefix, error)
+                     : AK_OK;
 }
 
 ak_status ak_resolver_route_to_proto(ak_resolver *resolver, const ak_schema *schema, bool enveloped,

@@ -57,7 +57,7 @@ static AK_OUTLINE bool note_unknown(ak_proto_decoder *self, const ak_link *link,
     const ak_slot *slot = ak_link_search(link, tag >> 3);
     const char *way_out = self->options->unknown == AK_UNKNOWN_KEEP
                               ? "there is no room to keep it here, so use --unknown drop"
-                              : "check the .proto and the framing, or use --unknown keep or drop";
+                              : "check the .proto and --in-framing, or use --unknown keep or drop";
     if (slot)
         return ak_proto_fail(self, whole.begin,
                              "field %u (%s) of %s has wire type %u, which is not %s's; %s",
@@ -180,8 +180,11 @@ static uint8_t *put_joined(ak_proto_decoder *self, ak_occurrence first, bool mer
 {
     size_t size = 0;
     first.next = merging ? first.next : 0;
-    for (ak_occurrence it = first; it.begin; it = following(self, it))
+    for (ak_occurrence it = first; it.begin; it = following(self, it)) {
+        if (!ak_wire_are_fields(ak_view_between(it.begin, it.end)))
+            return ak_proto_fail(self, it.begin, "the inner message is truncated or malformed");
         size += (size_t)(it.end - it.begin);
+    }
     if (!(out = with_room(self, out, size)))
         return NULL;
     out = ak_put_long(out, (int64_t)size);
@@ -201,13 +204,22 @@ AK_INLINE uint8_t *put_value(ak_proto_decoder *self, const ak_slot *slot, ak_occ
     return put_scalar(self, slot, ak_view_between(it.begin, it.end), &after, out);
 }
 
+/* Makes room for an item, and writes its branch if it is in a union. */
+AK_INLINE uint8_t *start_item(ak_proto_decoder *self, const ak_slot *slot, uint8_t *out)
+{
+    if (!(out = with_room(self, out, 0)))
+        return NULL;
+    *out = slot->item_null_byte ^ 2;
+    return out + slot->nullable_items;
+}
+
 /* A packed run and a single value are both just values side by side. */
 static uint8_t *put_numbers(ak_proto_decoder *self, const ak_slot *slot, ak_occurrence it,
                             uint8_t *out, uint64_t *count)
 {
     for (; it.begin; it = following(self, it)) {
         for (const uint8_t *in = it.begin, *after = it.end; in < it.end; in = after, ++*count) {
-            if (!(out = with_room(self, out, 0)) ||
+            if (!(out = start_item(self, slot, out)) ||
                 !(out = put_scalar(self, slot, (ak_view){in, 0}, &after, out)))
                 return NULL;
             if (AK_UNLIKELY(!after || after > it.end))
@@ -223,7 +235,7 @@ AK_INLINE uint8_t *put_each(ak_proto_decoder *self, const ak_slot *slot, ak_occu
     size_t first_entry = AK_ITEM_COUNT(self->entries, ak_map_entry);
     for (; it.begin; it = following(self, it), ++*count) {
         size_t start = (size_t)(out - self->out->bytes);
-        if (!(out = with_room(self, out, 0)) ||
+        if (!(out = start_item(self, slot, out)) ||
             !(out = put_value(self, slot, it, false, out, depth)))
             return NULL;
         if (slot->keyed)
@@ -249,7 +261,7 @@ static uint8_t *put_items(ak_proto_decoder *self, const ak_slot *slot, state fou
         ak_fault_in_item(self->fault, count);
         return NULL;
     }
-    if (slot->avro->least_bytes == 0 &&
+    if (slot->avro->least_bytes == 0 && !slot->nullable_items &&
         !ak_tally_empty_items(&self->empty_items, count, self->limits)) {
         ak_refuse_empty_items(&self->fault->error, self->limits);
         return NULL;

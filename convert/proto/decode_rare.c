@@ -5,6 +5,7 @@
 #include "base/real_text.h"
 #include "convert/proto/decode.h"
 #include "convert/scalar.h"
+#include "schema/wire.h"
 #include <inttypes.h>
 
 enum { VALUE_ROOM = 128, NANOS_PLACES = 9 };
@@ -107,8 +108,8 @@ static const uint8_t *list_group(ak_proto_decoder *self, const ak_wire_field *st
             ((field.tag & 7) == AK_WIRE_GROUP_END && field.tag != start->tag + 1))
             return ak_proto_fail_wire(self, NULL, in, end);
         if (field.tag == start->tag + 1) {
-            AK_ITEMS(self->groups, group)
-            [index] = (group){in, field.end, (uint32_t)AK_ITEM_COUNT(self->groups, group)};
+            group *groups = AK_ITEMS(self->groups, group);
+            groups[index] = (group){in, field.end, (uint32_t)AK_ITEM_COUNT(self->groups, group)};
             return field.end;
         }
         in = (field.tag & 7) == AK_WIRE_GROUP_START ? list_group(self, &field, end, depth + 1)
@@ -139,8 +140,7 @@ uint8_t *ak_proto_join_timestamp(ak_proto_decoder *decoder, const ak_link *link,
     bool pair = link->avro->kind == AK_RECORD;
     unsigned places = pair ? 6 : link->avro->clock.places;
     int64_t unit = (int64_t)ak_powers_of_ten[NANOS_PLACES - places];
-    /* Nanoseconds outside the second are invalid, yet a pair keeps them: all go in its second part.
-     */
+    /* Nanoseconds outside the second are invalid, yet a pair keeps them, in its second part. */
     bool valid = nanos >= 0 && nanos < (int64_t)ak_powers_of_ten[NANOS_PLACES];
     int64_t extra = valid ? nanos % unit : nanos;
     ak_int128 ticks =
@@ -155,6 +155,19 @@ uint8_t *ak_proto_join_timestamp(ak_proto_decoder *decoder, const ak_link *link,
     decoder->loss.truncated_timestamps += cut;
     uint8_t *out = ak_put_long(start, (int64_t)ticks);
     return pair ? ak_put_long(out, extra) : out;
+}
+
+/* The encoded key that an entry starts with. A boolean is a varint too. */
+static ak_view key_of(const ak_slot *map, ak_view entry)
+{
+    const ak_slot *slot = &map->inner->slots[0];
+    const uint8_t *key = entry.bytes + map->nullable_items + slot->nullable;
+    ak_view content;
+    uint64_t number;
+    return ak_view_between(
+        key, slot->avro->kind >= AK_BYTES
+                 ? ak_take_content(key, entry.bytes + entry.size, slot->avro, &content)
+                 : ak_take_varint(key, &number));
 }
 
 uint8_t *ak_proto_drop_repeats(ak_proto_decoder *decoder, const ak_slot *slot, size_t first,
@@ -172,13 +185,9 @@ uint8_t *ak_proto_drop_repeats(ak_proto_decoder *decoder, const ak_slot *slot, s
     uint8_t *bytes = decoder->out->bytes;
     uint8_t *to = bytes + entries[0].start;
     size_t total = *count;
-    const ak_type *key_type = slot->inner->slots[0].avro;
-    bool sized = key_type->kind == AK_STRING || key_type->kind == AK_BYTES;
     for (size_t i = total; i--;) {
-        const uint8_t *key = bytes + entries[i].start;
-        int64_t size;
-        const uint8_t *after = ak_take_long(key + slot->inner->slots[0].nullable, &size);
-        if (!ak_names_add(&seen, ak_view_between(key, after + (sized ? size : 0)), 0)) {
+        ak_view entry = ak_view_between(bytes + entries[i].start, bytes + entries[i].end);
+        if (!ak_names_add(&seen, key_of(slot, entry), 0)) {
             entries[i].end = entries[i].start;
             --*count;
         }
@@ -217,6 +226,21 @@ static uint8_t *put_other_width(ak_proto_decoder *self, const ak_slot *slot, uin
     return ak_proto_fail(self, at, "the double would lose digits as a float");
 }
 
+static uint8_t *put_decimal(ak_proto_decoder *self, const ak_type *type, ak_view text, uint8_t *out)
+{
+    if (!(out = ak_proto_grow(self, out, type->size)))
+        return NULL;
+    /* Working room is no part of the record, so it does not count towards the limit. */
+    if (!(out = ak_buffer_room_at(self->out, out, type->size + text.size + AK_SCALAR_ROOM))) {
+        ak_error_no_memory(&self->fault->error);
+        return NULL;
+    }
+    self->room_end = out;
+    out = ak_scalar_read_text(out, type, AK_FORM_DECIMAL, text, (ak_scalar_rules){0},
+                              &self->fault->error);
+    return out ? out : placed(self, text.bytes);
+}
+
 uint8_t *ak_proto_put_rare(ak_proto_decoder *decoder, const ak_slot *slot, uint64_t bits,
                            ak_view value, uint8_t *out)
 {
@@ -240,13 +264,7 @@ uint8_t *ak_proto_put_rare(ak_proto_decoder *decoder, const ak_slot *slot, uint6
                    ? ak_put_bytes(out, value.bytes, value.size)
                    : NULL;
     case AK_LINK_DECIMAL_TEXT:
-        if (!(out = ak_proto_grow(decoder, out, slot->avro->size)) ||
-            !(out = ak_buffer_room_at(decoder->out, out, slot->avro->size + AK_SCALAR_ROOM)))
-            return NULL;
-        decoder->room_end = out;
-        out = ak_scalar_read_text(out, slot->avro, AK_FORM_DECIMAL, value, (ak_scalar_rules){0},
-                                  &decoder->fault->error);
-        return out ? out : placed(decoder, value.bytes);
+        return put_decimal(decoder, slot->avro, value, out);
     default:
         if ((int64_t)bits < 0 || (slot->narrow && bits > INT32_MAX))
             return ak_proto_fail(decoder, value.bytes, "%" PRIu64 " is out of the range of %s",

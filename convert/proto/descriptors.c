@@ -315,6 +315,15 @@ static void read_fields(reader *self, ak_view bytes, scope within, ak_proto_mess
     }
 }
 
+static bool is_key_and_value(const ak_proto_message *message)
+{
+    const ak_proto_field *key = &message->fields[0];
+    const ak_proto_field *value = &message->fields[1];
+    return message->count == 2 && key->number == 1 && value->number == 2 &&
+           key->label != AK_PROTO_REPEATED && value->label != AK_PROTO_REPEATED &&
+           ak_proto_is_key(key->type);
+}
+
 static ak_proto_message *read_messages(reader *self, ak_view list, uint32_t number, scope within,
                                        ak_proto_message *parent);
 
@@ -335,12 +344,9 @@ static ak_proto_message *read_message(reader *self, ak_view bytes, scope within)
     message->file = AK_ITEM_COUNT(all->files, ak_proto_file);
     read_fields(self, bytes, inside, message);
     message->map_entry = number_in(self, options, OPTION_MAP_ENTRY, 0);
-    if (message->map_entry &&
-        (message->count != 2 || message->fields[0].number != 1 || message->fields[1].number != 2 ||
-         message->fields[0].label == AK_PROTO_REPEATED ||
-         message->fields[1].label == AK_PROTO_REPEATED))
+    if (message->map_entry && !is_key_and_value(message))
         fail(self, "this map entry is not a key and a value: ", message->name);
-    ak_buffer_append(&all->messages, (const void *)&message, sizeof(ak_proto_message *));
+    ak_proto_queue_add(&all->messages, message);
     have(self, ak_table_put(self->messages, message->name, message) ? message : NULL);
     message->first_nested = read_messages(self, bytes, MESSAGE_NESTED, inside, message);
     read_enums(self, bytes, MESSAGE_ENUM, inside);
@@ -355,11 +361,13 @@ static ak_proto_message *read_messages(reader *self, ak_view list, uint32_t numb
     ak_proto_message *first = NULL;
     ak_proto_message **link = &first;
     size_t index = 0;
+    size_t position = 0;
     for (ak_view bytes; next(self, &list, number, &bytes);) {
         size_t path = enter(self, number, index++);
         ak_proto_message *message = read_message(self, bytes, within);
         if (message && (!message->map_entry || location(self))) {
             message->parent = parent;
+            message->position = position++;
             *link = message;
             link = &message->next_sibling;
         }
@@ -424,6 +432,17 @@ static void tie_type(reader *self, const loose_end *end)
     field->packed &= field->label == AK_PROTO_REPEATED && ak_proto_is_packable(field->type);
     if (end->owner && end->owner->map_entry)
         field->label = AK_PROTO_IMPLICIT;
+    if (field->message && field->message->map_entry && !ak_proto_is_map(field))
+        fail(self, "a map's entry is the type of the single field ", field->name);
+}
+
+static bool has_field(const ak_proto_message *message, const char *name)
+{
+    for (size_t i = 0; i < message->count; i++) {
+        if (strcmp(message->fields[i].name, name) == 0)
+            return true;
+    }
+    return false;
 }
 
 /* An extension keeps its short name unless the message has that already. */
@@ -435,10 +454,8 @@ static void extend(reader *self, const loose_end *end)
     if (!message || message->map_entry)
         return;
     ak_proto_field field = *end->field;
-    for (size_t i = 0; i < message->count && !self->status; i++) {
-        if (strcmp(message->fields[i].name, field.name) == 0)
-            field.name = checked(self, ak_arena_printf(arena, "%s_%u", field.name, field.number));
-    }
+    while (!self->status && has_field(message, field.name))
+        field.name = checked(self, ak_arena_printf(arena, "%s_%u", field.name, field.number));
     if (message->count == message->room || !message->room) {
         ak_proto_field *fields =
             ak_arena_take(arena, message->room = 2 * message->count + 1, sizeof *fields);

@@ -38,6 +38,10 @@ ak_status ak_descriptors_find(const ak_descriptors *descriptors, const char *nam
 
 /* The size of the indexes that padded bytes start with, or 0 if they are malformed. */
 size_t ak_indexes_size(ak_view bytes);
+/* A message's positions in its own file, as a new array, or NULL if memory runs out. */
+json_t *ak_indexes_of(const ak_proto_message *message);
+/* Encodes such an array. NULL stands for the first message. */
+ak_status ak_indexes_append(ak_buffer *out, const json_t *indexes, ak_error *error);
 ak_status ak_descriptors_follow(const ak_descriptors *descriptors, const uint8_t *indexes,
                                 const ak_proto_message **message, ak_error *error);
 ak_status ak_descriptors_append_indexes(const ak_descriptors *descriptors,

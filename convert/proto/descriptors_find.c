@@ -1,13 +1,7 @@
 /* Finding one message among descriptors: by name, by Confluent's indexes, or as the only choice. */
 #include "base/varint.h"
 #include "convert/proto/descriptors.h"
-
-static const ak_proto_message *message_at(const ak_descriptors *descriptors, size_t index)
-{
-    return index < AK_ITEM_COUNT(descriptors->messages, ak_proto_message *)
-               ? AK_ITEMS(descriptors->messages, ak_proto_message *)[index]
-               : NULL;
-}
+#include "schema/emit.h"
 
 static const ak_proto_file *main_file(const ak_descriptors *descriptors)
 {
@@ -31,7 +25,7 @@ static json_t *used_names(const ak_descriptors *descriptors)
 {
     json_t *used = json_object();
     const ak_proto_message *user;
-    for (size_t i = 0; used && (user = message_at(descriptors, i)); i++) {
+    for (size_t i = 0; used && (user = ak_proto_queue_at(&descriptors->messages, i)); i++) {
         for (const ak_proto_field *field = user->fields; field < user->fields + user->count;
              field++) {
             if (field->message && !lies_in(user->name, field->message->name))
@@ -57,7 +51,7 @@ static ak_status refuse(const ak_descriptors *descriptors, const char *name, siz
         ak_error_set(error, AK_BAD_USAGE, "it is not clear which message is meant");
     const char *joiner = "; choose with --message from ";
     const ak_proto_message *it;
-    for (size_t i = 0; (it = message_at(descriptors, i)); i++) {
+    for (size_t i = 0; (it = ak_proto_queue_at(&descriptors->messages, i)); i++) {
         if (name && matches ? ends_in(it->name, name) : is_own_top_level(descriptors, it)) {
             ak_error_append(error, "%s%s", joiner, it->name);
             joiner = ", ";
@@ -75,7 +69,7 @@ ak_status ak_descriptors_find(const ak_descriptors *descriptors, const char *nam
     name = name && name[0] == '.' ? name + 1 : name;
     size_t matches = 0;
     const ak_proto_message *it;
-    for (size_t i = 0; (it = message_at(descriptors, i)); i++) {
+    for (size_t i = 0; (it = ak_proto_queue_at(&descriptors->messages, i)); i++) {
         if (name && strcmp(it->name, name) == 0) {
             *message = it;
             return AK_OK;
@@ -117,32 +111,35 @@ ak_status ak_descriptors_follow(const ak_descriptors *descriptors, const uint8_t
                              "the message indexes lead to no message of the schema");
 }
 
-static void append_path(const ak_proto_file *file, const ak_proto_message *message, int64_t depth,
-                        ak_buffer *out)
+json_t *ak_indexes_of(const ak_proto_message *message)
 {
-    int64_t index = 0;
-    for (const ak_proto_message *it = message->parent ? message->parent->first_nested
-                                                      : file->first_message;
-         it != message; it = it->next_sibling)
-        index++;
-    bool usual = depth == 1 && !message->parent && index == 0;
-    if (message->parent)
-        append_path(file, message->parent, depth + 1, out);
-    else if (!usual)
-        ak_buffer_append_long(out, depth);
-    ak_buffer_append_long(out, index);
+    return ak_json_appended(message->parent ? ak_indexes_of(message->parent) : json_array(),
+                            json_integer((json_int_t)message->position));
+}
+
+ak_status ak_indexes_append(ak_buffer *out, const json_t *indexes, ak_error *error)
+{
+    size_t count = json_array_size(indexes);
+    if (count == 1 && json_integer_value(json_array_get(indexes, 0)) == 0)
+        count = 0;
+    ak_buffer_append_long(out, (int64_t)count);
+    for (size_t i = 0; i < count; i++)
+        ak_buffer_append_long(out, json_integer_value(json_array_get(indexes, i)));
+    return ak_buffer_status(out, error);
 }
 
 ak_status ak_descriptors_append_indexes(const ak_descriptors *descriptors,
                                         const ak_proto_message *message, ak_buffer *out,
                                         ak_error *error)
 {
-    const ak_proto_file *file = main_file(descriptors);
-    if (&AK_ITEMS(descriptors->files, ak_proto_file)[message->file] != file || message->map_entry)
+    if (&AK_ITEMS(descriptors->files, ak_proto_file)[message->file] != main_file(descriptors) ||
+        message->map_entry)
         return ak_error_set(error, AK_BAD_USAGE,
                             "Confluent's envelope can only name messages of the schema's own file, "
                             "and %s is imported",
                             message->name);
-    append_path(file, message, 1, out);
-    return ak_buffer_status(out, error);
+    json_t *indexes = ak_indexes_of(message);
+    ak_status status = indexes ? ak_indexes_append(out, indexes, error) : ak_error_no_memory(error);
+    json_decref(indexes);
+    return status;
 }

@@ -6,9 +6,8 @@
 #include "convert/scalar.h"
 #include "schema/wire.h"
 #include <inttypes.h>
-#include <stdlib.h>
 
-enum { VALUE_ROOM = 128, WIDENED_AT_ONCE = 4096, NANOS_PLACES = 9 };
+enum { VALUE_ROOM = 128, WIDENED_AT_ONCE = 512, NANOS_PLACES = 9 };
 
 typedef struct late_length {
     size_t offset;
@@ -95,7 +94,7 @@ static bool enum_bits(ak_proto_encoder *self, const ak_slot *slot, const uint8_t
                       uint64_t *bits)
 {
     const ak_link_enum *type = slot->enumeration;
-    ak_view name = {0};
+    ak_view name = {*in, 0};
     size_t symbol;
     ak_numeral numeral;
     int64_t number = 0;
@@ -192,6 +191,8 @@ AK_INLINE ak_cursor put_content(ak_proto_encoder *self, const ak_slot *slot, ak_
     at.in = ak_take_content(at.in, self->end, slot->avro, &content);
     if (AK_UNLIKELY(slot->action == AK_LINK_DECIMAL_TEXT))
         return put_decimal_text(self, slot, at, content);
+    if (AK_UNLIKELY(slot->action >= AK_LINK_ENCODED_MESSAGE) && !ak_wire_are_fields(content))
+        return fail(self, "the bytes are not encoded Protobuf fields");
     if ((skip_zero && content.size == 0) || !(at = with_room(self, at, content.size)).in)
         return at;
     if (AK_LIKELY(slot->wire == AK_WIRE_SIZED))
@@ -231,6 +232,16 @@ AK_INLINE ak_cursor put_value(ak_proto_encoder *self, const ak_slot *slot, ak_cu
     return (ak_cursor){end.in, skip_zero && bits == 0 ? at.out : end.out};
 }
 
+static AK_OUTLINE ak_cursor refuse_null_item(ak_proto_encoder *self, const ak_slot *slot,
+                                             ak_cursor at)
+{
+    int64_t branch;
+    at.in = ak_take_long(at.in, &branch);
+    return 2 * branch == slot->item_null_byte
+               ? fail(self, "null cannot be written, since a repeated field holds only values")
+               : at;
+}
+
 static ak_cursor put_items(ak_proto_encoder *self, const ak_slot *slot, ak_cursor at)
 {
     open_length length = {0};
@@ -239,6 +250,8 @@ static ak_cursor put_items(ak_proto_encoder *self, const ak_slot *slot, ak_curso
         if (slot->packed && done == 0 && (at = with_room(self, at, 0)).in)
             length = open_sized(self, slot, &at);
         for (uint64_t bits; at.in && group.count--; done++) {
+            if (AK_UNLIKELY(slot->nullable_items) && !(at = refuse_null_item(self, slot, at)).in)
+                continue;
             if (!slot->packed)
                 at = put_value(self, slot, at, false);
             else if ((at = with_room(self, at, 0)).in)
@@ -350,13 +363,9 @@ static ak_cursor put_message(ak_proto_encoder *self, const ak_link *link, ak_cur
     return at;
 }
 
-static int by_offset(const void *first, const void *second)
-{
-    const late_length *a = first;
-    const late_length *b = second;
-    return (a->offset > b->offset) - (a->offset < b->offset);
-}
-
+/* From the highest offset down, so that each byte moves once. Lengths were listed as they closed,
+ * so going backwards, each waits until those inside it are done: on a stack, which takes the places
+ * in the list that have been passed. */
 static bool widen_late_lengths(ak_proto_encoder *self)
 {
     ak_buffer *message = &self->message;
@@ -364,13 +373,18 @@ static bool widen_late_lengths(ak_proto_encoder *self)
         return !ak_error_no_memory(&self->fault->error);
     late_length *lengths = AK_ITEMS(self->late_lengths, late_length);
     size_t count = AK_ITEM_COUNT(self->late_lengths, late_length);
-    qsort(lengths, count, sizeof *lengths, by_offset);
+    size_t shift = self->late_bytes;
     uint8_t *end = ak_buffer_end(message);
-    message->size += self->late_bytes;
-    for (size_t shift = self->late_bytes; count--;
-         shift -= ak_varint_size(lengths[count].size) - 1) {
-        widen(message->bytes + lengths[count].offset, lengths[count].size, end, shift);
-        end = message->bytes + lengths[count].offset;
+    message->size += shift;
+    for (size_t left = count, top = count; left || top < count;) {
+        if (left && (top == count || lengths[left - 1].offset > lengths[top].offset)) {
+            lengths[--top] = lengths[--left];
+            continue;
+        }
+        late_length it = lengths[top++];
+        widen(message->bytes + it.offset, it.size, end, shift);
+        shift -= ak_varint_size(it.size) - 1;
+        end = message->bytes + it.offset;
     }
     return true;
 }

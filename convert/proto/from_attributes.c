@@ -99,7 +99,7 @@ static bool read_field(rebuilder *self, const ak_proto_message *owner, const ak_
                               .type = AK_PROTO_MESSAGE,
                               .label = AK_PROTO_REPEATED,
                               .message = entry};
-    return entry && key != AK_PROTO_ENUM && key != AK_PROTO_MESSAGE && key != AK_PROTO_GROUP;
+    return entry && ak_proto_is_key(key);
 }
 
 static ak_status declare(rebuilder *self, const ak_type *record, const char *name)

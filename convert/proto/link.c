@@ -72,7 +72,7 @@ static int scalar_action(ak_proto_type proto, const ak_type *type)
     bool decimal = type->logical == AK_DECIMAL || type->logical == AK_BIG_DECIMAL;
     switch (proto) {
     case AK_PROTO_BOOL:
-        return type->kind == AK_BOOLEAN ? proto : 0;
+        return type->kind == AK_BOOLEAN ? AK_PROTO_BOOL : 0;
     case AK_PROTO_FLOAT:
     case AK_PROTO_DOUBLE:
         if (type->kind != AK_FLOAT && type->kind != AK_DOUBLE)
@@ -141,8 +141,7 @@ static bool link_value(linker *self, const ak_link *link, ak_slot *slot,
         return true;
     }
     ak_shape shape = shape_of(type, field->message);
-    /* A wrapper must get nearer a value, or a message that wraps itself would be followed for ever.
-     */
+    /* A wrapper must get nearer a value, or one that wraps itself would be followed for ever. */
     const ak_proto_field *inner = field->message->fields;
     bool hollow = shape == AK_SHAPE_WRAPPER &&
                   (field->message->count != 1 ||
@@ -152,19 +151,53 @@ static bool link_value(linker *self, const ak_link *link, ak_slot *slot,
     return (slot->inner = link_for(self, type, field->message, shape)) || no_memory(self);
 }
 
+/* An item has no presence of its own, so only a message of one optional field can hold its null.
+ * A record could also be that message itself, unless it is the kind that --print-proto makes. */
+static bool holds_null(const ak_proto_message *message, const ak_type *present)
+{
+    if (!message || message->count != 1 || message->fields[0].label != AK_PROTO_OPTIONAL)
+        return false;
+    return present->kind != AK_RECORD ||
+           (message->fields[0].message && strcmp(message->fields[0].name, "value") == 0);
+}
+
+/* Takes the null off an optional type, unless that is for `holder` to hold. */
+static bool take_null(const ak_type **type, const ak_proto_message *holder, uint8_t *null_byte)
+{
+    if ((*type)->kind != AK_UNION || !ak_union_is_optional(*type))
+        return false;
+    uint32_t null = ak_null_branch(*type);
+    const ak_type *present = (*type)->members[!null].type;
+    if (holds_null(holder, present))
+        return false;
+    *null_byte = (uint8_t)(2 * null);
+    *type = present;
+    return true;
+}
+
+static bool link_array(linker *self, const ak_link *link, ak_slot *slot,
+                       const ak_proto_field *field, const ak_type *item)
+{
+    slot->nullable_items = take_null(&item, field->message, &slot->item_null_byte);
+    if (!link_value(self, link, slot, field, item))
+        return false;
+    slot->keyed = slot->inner && slot->inner->shape == AK_SHAPE_ENTRY;
+    return true;
+}
+
 static bool link_items(linker *self, const ak_link *link, ak_slot *slot,
                        const ak_proto_field *field, const ak_type *type)
 {
     slot->collects = true;
-    slot->keyed = ak_proto_is_map(field) || type->kind == AK_MAP;
     if (type->kind == AK_ARRAY)
-        return link_value(self, link, slot, field, type->item);
+        return link_array(self, link, slot, field, type->item);
     /* A registry may have spelled the entry out as an ordinary message. */
     const ak_proto_message *entry = field->message;
     if (type->kind != AK_MAP || !entry || entry->count != 2 || entry->fields[0].number != 1 ||
         entry->fields[1].number != 2)
         return mismatch(self, link, field, type);
     slot->action = AK_PROTO_MESSAGE;
+    slot->keyed = true;
     slot->avro = type;
     return (slot->inner = link_for(self, type, entry, AK_SHAPE_ENTRY)) || no_memory(self);
 }
@@ -192,18 +225,8 @@ static bool link_slot(linker *self, ak_link *link, const ak_proto_field *field,
                       .name = member->name};
     if (field->label == AK_PROTO_OPTIONAL && !(slot->absent = null_of(self, type)).bytes)
         slot->absent = member->default_value;
-    /* A map's value has no presence of its own, so its null lies inside a wrapper. */
-    bool wrapped = link->shape == AK_SHAPE_ENTRY && field->message &&
-                   !ak_proto_is_timestamp(field->message) && !ak_proto_is_wrapper(field->message) &&
-                   field->message->count == 1 &&
-                   field->message->fields[0].label == AK_PROTO_OPTIONAL &&
-                   strcmp(field->message->fields[0].name, "value") == 0;
-    if (type->kind == AK_UNION && ak_union_is_optional(type) && !wrapped) {
-        uint32_t null = ak_null_branch(type);
-        slot->nullable = true;
-        slot->null_byte = (uint8_t)(2 * null);
-        type = type->members[!null].type;
-    }
+    slot->nullable =
+        take_null(&type, link->shape == AK_SHAPE_ENTRY ? field->message : NULL, &slot->null_byte);
     return (field->label == AK_PROTO_REPEATED ? link_items : link_value)(self, link, slot, field,
                                                                          type);
 }
@@ -212,9 +235,16 @@ static bool link_slot(linker *self, ak_link *link, const ak_proto_field *field,
 typedef struct directory {
     json_t *exact;
     json_t *folded;
+    json_t *by_type; /* the folded short name of a message or enum */
     json_t *oneofs;
     bool *taken;
 } directory;
+
+static bool list_folded(linker *self, json_t *table, const char *name, const ak_proto_field *field)
+{
+    const char *folded = ak_name_folded(self->arena, name);
+    return folded && ak_table_put(table, folded, json_object_get(table, folded) ? NULL : field);
+}
 
 static bool fill_directory(linker *self, directory *fields, const ak_proto_message *message)
 {
@@ -222,46 +252,79 @@ static bool fill_directory(linker *self, directory *fields, const ak_proto_messa
                 (fields->taken = ak_arena_take(self->arena, message->count, sizeof(bool)));
     for (const ak_proto_field *field = message->fields;
          fine && field < message->fields + message->count; field++) {
-        const char *folded = ak_name_folded(self->arena, field->name);
-        fine = folded && ak_table_put(fields->exact, field->name, field) &&
-               ak_table_put(fields->folded, folded,
-                            json_object_get(fields->folded, folded) ? NULL : field);
+        const char *type = ak_proto_named_type(field);
+        fine = ak_table_put(fields->exact, field->name, field) &&
+               list_folded(self, fields->folded, field->name, field) &&
+               (!type || list_folded(self, fields->by_type, ak_short_name(type), field));
     }
     return fine || no_memory(self);
 }
 
-/* Fills in each member's field, or NULL: by the names that --print-proto gives if all are there,
- * and otherwise by its own name, exact before folded. A union's branches may go by position. */
+/* The name to seek for each member, or NULL for one that no field stands for: those that
+ * --print-proto gives if the message has them all and not all of the members' own. */
+static const char **names_to_seek(linker *self, const ak_type *type, const directory *fields)
+{
+    const char **names = ak_member_names(self->arena, type);
+    bool all_printed = true;
+    bool all_own = true;
+    uint32_t null = ak_null_branch(type);
+    for (size_t i = 0; names && i < type->count; i++) {
+        if (i == null || json_object_get(type->members[i].json, "proto.unknown")) {
+            names[i] = NULL;
+        } else {
+            all_printed &= ak_table_get(fields->exact, names[i]) != NULL;
+            all_own &= ak_table_get(fields->exact, ak_name_text(type->members[i].name)) != NULL;
+        }
+    }
+    for (size_t i = 0; names && (all_own || !all_printed) && i < type->count; i++)
+        names[i] = names[i] ? ak_short_name(ak_name_text(type->members[i].name)) : NULL;
+    return names;
+}
+
+static void take_field(const ak_link *link, directory *fields, const ak_proto_field *field,
+                       const ak_proto_field **match)
+{
+    if (!*match && field && !fields->taken[field - link->message->fields]) {
+        fields->taken[field - link->message->fields] = true;
+        *match = field;
+    }
+}
+
+/* Where a union and a oneof are of one size, the branches that no name settles go in order. */
+static void match_in_order(const ak_link *link, directory *fields, const char *const *names,
+                           const ak_proto_field **matches)
+{
+    const ak_proto_message *message = link->message;
+    if (message->count != link->avro->count - (ak_null_branch(link->avro) != AK_NOT_FOUND))
+        return;
+    for (size_t i = 0, next = 0; i < link->avro->count; i++) {
+        while (names[i] && !matches[i] && next < message->count)
+            take_field(link, fields, &message->fields[next++], &matches[i]);
+    }
+}
+
+/* Fills in each member's field, or NULL: by exact name, then by folded name, and then, for a
+ * union's branch, by the name of the field's type. */
 static bool match_members(linker *self, const ak_link *link, directory *fields,
                           const ak_proto_field **matches)
 {
-    const ak_type *type = link->avro;
-    const ak_proto_message *message = link->message;
-    const char **printed = ak_member_names(self->arena, type);
-    if (!printed)
+    const char **names = names_to_seek(self, link->avro, fields);
+    if (!names)
         return no_memory(self);
-    uint32_t null = ak_null_branch(type);
-    bool as_printed = true;
-    for (size_t i = 0; i < type->count; i++)
-        as_printed &= i == null || ak_table_get(fields->exact, printed[i]);
-    bool by_position = !as_printed && type->kind == AK_UNION &&
-                       message->count == type->count - (null != AK_NOT_FOUND);
-    for (int folding = 0; folding < 2; folding++) {
-        for (size_t i = 0; i < type->count; i++) {
-            const char *name = as_printed ? printed[i] : ak_name_text(type->members[i].name);
-            if (matches[i] || i == null)
+    bool branches = link->avro->kind == AK_UNION;
+    const json_t *tables[] = {fields->exact, fields->folded, branches ? fields->by_type : NULL};
+    for (size_t round = 0; round < AK_COUNT(tables); round++) {
+        for (size_t i = 0; i < link->avro->count; i++) {
+            if (!names[i] || matches[i])
                 continue;
-            if (folding && !(name = ak_name_folded(self->arena, name)))
+            const char *name = round ? ak_name_folded(self->arena, names[i]) : names[i];
+            if (!name)
                 return no_memory(self);
-            const ak_proto_field *field =
-                by_position ? &message->fields[i - (i > null)]
-                            : ak_table_get(folding ? fields->folded : fields->exact, name);
-            if (field && !fields->taken[field - message->fields]) {
-                fields->taken[field - message->fields] = true;
-                matches[i] = field;
-            }
+            take_field(link, fields, ak_table_get(tables[round], name), &matches[i]);
         }
     }
+    if (branches)
+        match_in_order(link, fields, names, matches);
     return true;
 }
 
@@ -324,12 +387,13 @@ static bool link_members(linker *self, ak_link *link, directory *fields)
         bool branch = type->kind == AK_UNION;
         if (branch && member->type->kind == AK_NULL)
             continue;
-        if (branch && field && field->label != AK_PROTO_OPTIONAL)
-            return refuse(self, link, "a union needs a oneof, and %s is not in one", field->name);
         if (!(field ? link_slot(self, link, field, member) &&
-                          join_oneof(self, link, fields, branch ? "" : field->oneof)
+                          join_oneof(self, link, fields, field->oneof)
                     : link_lone_member(self, link, member)))
             return false;
+        if (branch && field &&
+            (field->label != AK_PROTO_OPTIONAL || link->slots[link->count - 1].oneof != 1))
+            return refuse(self, link, "a union needs one oneof, and %s is not in it", field->name);
         link->slots[link->count - 1].branch = i;
     }
     for (size_t i = 0; self->rules.to_proto && i < link->message->count; i++) {
@@ -392,10 +456,11 @@ static bool fill(linker *self, ak_link *link)
                    : refuse(self, link, "only a message of one field can stand for it");
     if (type->kind == AK_MAP)
         return link_part(self, link, 0, &plain_string) && link_part(self, link, 1, type->item);
-    directory fields = {json_object(), json_object(), json_object(), NULL};
+    directory fields = {json_object(), json_object(), json_object(), json_object(), NULL};
     bool linked = link_members(self, link, &fields);
     json_decref(fields.exact);
     json_decref(fields.folded);
+    json_decref(fields.by_type);
     json_decref(fields.oneofs);
     return linked;
 }
@@ -412,7 +477,6 @@ ak_status ak_link_compile(ak_arena *arena, const ak_schema *schema, const ak_pro
                 no_memory(&self);
     for (size_t i = 0; fine && i < AK_ITEM_COUNT(self.pending, ak_link *); i++) {
         ak_link *next = AK_ITEMS(self.pending, ak_link *)[i];
-
         fine = fill(&self, next) && index_numbers(&self, next);
     }
     ak_buffer_clear(&self.pending);

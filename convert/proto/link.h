@@ -42,6 +42,8 @@ typedef struct ak_slot {
     bool packed;
     bool nullable;
     uint8_t null_byte;
+    bool nullable_items; /* in Avro alone, so none of them may be null */
+    uint8_t item_null_byte;
     bool narrow;   /* the Avro side is an int */
     bool collects; /* every occurrence counts, not just the last */
     bool keyed;    /* its items are a map's entries */

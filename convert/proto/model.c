@@ -82,6 +82,13 @@ ak_proto_message *ak_proto_new_entry(ak_arena *arena, const char *name, ak_proto
     return entry;
 }
 
+const char *ak_proto_named_type(const ak_proto_field *field)
+{
+    if (field->message)
+        return field->message->name;
+    return field->enumeration ? field->enumeration->name : NULL;
+}
+
 const char *ak_short_name(const char *name)
 {
     const char *dot = strrchr(name, '.');

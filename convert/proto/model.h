@@ -76,6 +76,7 @@ struct ak_proto_message {
     bool map_entry; /* its fields are then the key and the value, in that order */
     /* From descriptors: its file, and the messages as Confluent's indexes count them. */
     size_t file;
+    size_t position; /* among its siblings */
     ak_proto_message *parent, *first_nested, *next_sibling;
 };
 
@@ -85,6 +86,12 @@ extern const char *const ak_proto_label_names[AK_PROTO_REPEATED + 1];
 AK_INLINE bool ak_proto_is_packable(ak_proto_type type)
 {
     return type < AK_PROTO_STRING || type > AK_PROTO_BYTES;
+}
+
+AK_INLINE bool ak_proto_is_key(ak_proto_type type)
+{
+    return type == AK_PROTO_STRING ||
+           (ak_proto_is_packable(type) && type > AK_PROTO_FLOAT && type != AK_PROTO_ENUM);
 }
 
 AK_INLINE bool ak_proto_is_map(const ak_proto_field *field)
@@ -105,8 +112,24 @@ ak_proto_message *ak_proto_new_well_known(ak_arena *arena, const char *name);
 ak_proto_message *ak_proto_new_entry(ak_arena *arena, const char *name, ak_proto_type key,
                                      const ak_proto_field *value);
 
+/* The full name of a field's message or enum, or NULL. */
+const char *ak_proto_named_type(const ak_proto_field *field);
+
 /* What follows the last dot. */
 const char *ak_short_name(const char *name);
+
+/* A buffer serves as a list of messages. Past its end is NULL. */
+AK_INLINE const ak_proto_message *ak_proto_queue_at(const ak_buffer *queue, size_t index)
+{
+    return index < AK_ITEM_COUNT(*queue, ak_proto_message *)
+               ? AK_ITEMS(*queue, const ak_proto_message *)[index]
+               : NULL;
+}
+
+AK_INLINE void ak_proto_queue_add(ak_buffer *queue, const ak_proto_message *message)
+{
+    ak_buffer_append(queue, (const void *)&message, sizeof(ak_proto_message *));
+}
 
 /* JSON objects serve as tables from names to pointers. */
 AK_INLINE void *ak_table_get(const json_t *table, const char *name)

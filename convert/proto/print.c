@@ -1,18 +1,23 @@
 /* A model as one .proto file. Names in the root's package stay as they are. A type from another
  * package goes inside messages that stand for that package, which the wire does not see. */
 #include "convert/proto/to_schema.h"
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define GOOGLE "google.protobuf."
 
-enum { DEEPEST_GROUP = 30 };
+enum { MOST_NAME_PARTS = 200 };
+
+/* The oldest that can say all that the wire needs. */
+typedef enum syntax { PROTO3, PROTO2, EDITION } syntax;
 
 /* A name in the tree of names, with what it declares, if anything. */
 typedef struct node {
     const char *name;
     const ak_proto_message *message;
     const ak_proto_enum *enumeration;
+    bool is_group; /* which proto2 declares at its field */
     struct node *first, *last, *next;
 } node;
 
@@ -22,12 +27,12 @@ typedef struct printer {
     const char *package;
     json_t *nodes; /* by name within the package */
     json_t *imports;
-    json_t *seen;
-    ak_buffer queue; /* of const ak_proto_message * */
+    bool declares_all; /* Google's types too, in place of importing them */
+    ak_buffer queue;   /* of messages */
     node top;
-    bool proto2;
+    syntax syntax;
+    const char *unprintable; /* the name of a type that has no place */
     bool starved;
-    bool too_deep;
 } printer;
 
 static void AK_PRINTF(3) line(printer *self, size_t depth, const char *format, ...)
@@ -73,48 +78,90 @@ static const char *local_name(const printer *self, const char *name)
                                                                                 : name;
 }
 
-static node *node_for(printer *self, ak_view name)
+static node *node_for(printer *self, ak_view name, size_t parts)
 {
     const char *key = ak_name_text(ak_arena_copy(&self->arena, name));
     node *found = key ? ak_table_get(self->nodes, key) : NULL;
     if (found || name.size == 0)
         return found ? found : &self->top;
-    node *parent = node_for(self, ak_namespace_of(name));
-    if ((self->starved |= !key || !(found = ak_arena_take(&self->arena, 1, sizeof *found)) ||
+    node *parent =
+        parts < MOST_NAME_PARTS ? node_for(self, ak_namespace_of(name), parts + 1) : NULL;
+    if (!parent ||
+        (self->starved |= !key || !(found = ak_arena_take(&self->arena, 1, sizeof *found)) ||
                           !ak_table_put(self->nodes, key, found)))
-        return &self->top;
+        return NULL;
     found->name = ak_short_name(key);
     *(parent->last ? &parent->last->next : &parent->first) = found;
     return parent->last = found;
 }
 
-static void visit(printer *self, const ak_proto_message *message)
+/* Gives the field's message or enum its place in the tree. Returns NULL if it can have none. */
+static node *declare(printer *self, const ak_proto_field *field)
 {
-    if (!json_object_get(self->seen, message->name) &&
-        ak_table_put(self->seen, message->name, message))
-        ak_buffer_append(&self->queue, (const void *)&message, sizeof(ak_proto_message *));
+    const char *name = ak_proto_named_type(field);
+    node *it = node_for(self, ak_view_of(local_name(self, name)), 0);
+    if (it && !it->message && !it->enumeration) {
+        it->enumeration = field->enumeration;
+        if ((it->message = field->message))
+            ak_proto_queue_add(&self->queue, field->message);
+    }
+    if (it && it->message == field->message && it->enumeration == field->enumeration)
+        return it;
+    self->unprintable = name;
+    return NULL;
 }
 
-static void note_field(printer *self, const ak_proto_field *field)
+/* proto2 declares a group's message inside its owner, and names the field after it in lower case.
+ */
+static bool is_proto2_group(const ak_proto_message *owner, const ak_proto_field *field)
 {
-    self->proto2 |= field->label == AK_PROTO_REQUIRED || field->type == AK_PROTO_GROUP ||
-                    (field->enumeration && field->enumeration->closed);
+    ak_view outer = ak_namespace_of(ak_view_of(field->message->name));
+    const char *name = ak_short_name(field->message->name);
+    size_t same = 0;
+    while (name[same] && tolower((uint8_t)name[same]) == field->name[same])
+        same++;
+    return ak_view_is(outer, owner->name) && isupper((uint8_t)name[0]) && !name[same] &&
+           !field->name[same];
+}
+
+static syntax syntax_for(const ak_proto_message *owner, const ak_proto_field *field)
+{
+    if (field->type == AK_PROTO_GROUP)
+        return !import_for(field->message->name) && is_proto2_group(owner, field) ? PROTO2
+                                                                                  : EDITION;
+    return field->label == AK_PROTO_REQUIRED || (field->enumeration && field->enumeration->closed)
+               ? PROTO2
+               : PROTO3;
+}
+
+static void note_field(printer *self, const ak_proto_message *owner, const ak_proto_field *field)
+{
     if (ak_proto_is_map(field))
         field = &field->message->fields[1];
-    const char *name = field->message       ? field->message->name
-                       : field->enumeration ? field->enumeration->name
-                                            : NULL;
-    if (name && field->type != AK_PROTO_GROUP && import_for(name) &&
-        strcmp(self->package, "google.protobuf") != 0) {
+    syntax needed = syntax_for(owner, field);
+    self->syntax = needed > self->syntax ? needed : self->syntax;
+    const char *name = ak_proto_named_type(field);
+    if (name && import_for(name) && !self->declares_all) {
         self->starved |= !ak_table_put(self->imports, import_for(name), name);
         return;
     }
-    if (field->message)
-        visit(self, field->message);
-    if (field->message && field->type != AK_PROTO_GROUP)
-        node_for(self, ak_view_of(local_name(self, name)))->message = field->message;
-    if (field->enumeration)
-        node_for(self, ak_view_of(local_name(self, name)))->enumeration = field->enumeration;
+    node *it = name ? declare(self, field) : NULL;
+    if (it)
+        it->is_group |= field->type == AK_PROTO_GROUP;
+}
+
+static void note_all(printer *self, const ak_proto_message *root)
+{
+    json_object_clear(self->nodes);
+    json_object_clear(self->imports);
+    self->top = (node){0};
+    self->queue.size = 0;
+    declare(self, &(ak_proto_field){.message = (ak_proto_message *)root});
+    const ak_proto_message *next;
+    for (size_t i = 0; (next = ak_proto_queue_at(&self->queue, i)); i++) {
+        for (size_t k = 0; k < next->count; k++)
+            note_field(self, next, &next->fields[k]);
+    }
 }
 
 static void print_doc(printer *self, size_t depth, const char *doc)
@@ -127,9 +174,7 @@ static void print_doc(printer *self, size_t depth, const char *doc)
 
 static const char *type_text(printer *self, const ak_proto_field *field)
 {
-    const char *name = field->message       ? field->message->name
-                       : field->enumeration ? field->enumeration->name
-                                            : NULL;
+    const char *name = ak_proto_named_type(field);
     if (!name)
         return ak_proto_type_names[field->type];
     bool local = *self->package && json_object_get(self->nodes, local_name(self, name));
@@ -139,33 +184,52 @@ static const char *type_text(printer *self, const ak_proto_field *field)
     return text ? text : "";
 }
 
-static void print_fields(printer *self, size_t depth, const ak_proto_message *message);
+static const char *label_text(const printer *self, const ak_proto_field *field)
+{
+    if (field->label == AK_PROTO_REPEATED)
+        return "repeated ";
+    if (field->oneof || self->syntax == EDITION)
+        return "";
+    if (self->syntax == PROTO2)
+        return field->label == AK_PROTO_REQUIRED ? "required " : "optional ";
+    return field->label == AK_PROTO_OPTIONAL && !field->message ? "optional " : "";
+}
+
+static const char *options_text(const printer *self, const ak_proto_field *field)
+{
+    bool editions = self->syntax == EDITION;
+    if (field->label == AK_PROTO_REPEATED && ak_proto_is_packable(field->type) &&
+        field->packed == (self->syntax == PROTO2))
+        return editions        ? " [features.repeated_field_encoding = EXPANDED]"
+               : field->packed ? " [packed = true]"
+                               : " [packed = false]";
+    if (!editions)
+        return "";
+    if (field->type == AK_PROTO_GROUP)
+        return field->label == AK_PROTO_REQUIRED ? " [features.message_encoding = DELIMITED, "
+                                                   "features.field_presence = LEGACY_REQUIRED]"
+                                                 : " [features.message_encoding = DELIMITED]";
+    return field->label == AK_PROTO_REQUIRED   ? " [features.field_presence = LEGACY_REQUIRED]"
+           : field->label == AK_PROTO_IMPLICIT ? " [features.field_presence = IMPLICIT]"
+                                               : "";
+}
+
+static void print_body(printer *self, size_t depth, const node *it);
 
 static void print_field(printer *self, size_t depth, const ak_proto_field *field)
 {
-    static const char *const labels[] = {"", "optional ", "required ", "repeated "};
-    bool plain =
-        field->label == AK_PROTO_IMPLICIT || (field->label == AK_PROTO_OPTIONAL && field->message);
-    const char *label = field->oneof ? "" : labels[plain ? self->proto2 : field->label];
-    bool unusual = field->label == AK_PROTO_REPEATED && ak_proto_is_packable(field->type) &&
-                   field->packed == self->proto2;
     print_doc(self, depth, field->doc);
     if (ak_proto_is_map(field)) {
         const ak_proto_field *parts = field->message->fields;
         line(self, depth, "map<%s, %s> %s = %u;", type_text(self, &parts[0]),
              type_text(self, &parts[1]), field->name, field->number);
-    } else if (field->type != AK_PROTO_GROUP) {
-        line(self, depth, "%s%s %s = %u%s;", label, type_text(self, field), field->name,
-             field->number,
-             !unusual        ? ""
-             : field->packed ? " [packed = true]"
-                             : " [packed = false]");
-    } else if (!(self->too_deep |= depth > DEEPEST_GROUP)) {
-        /* protoc names the field after the group, in lower case. */
-        line(self, depth, "%sgroup %c%s = %u {", label, field->name[0] & ~0x20, field->name + 1,
-             field->number);
-        print_fields(self, depth + 1, field->message);
-        line(self, depth, "}");
+    } else if (field->type == AK_PROTO_GROUP && self->syntax == PROTO2) {
+        const node *group = ak_table_get(self->nodes, local_name(self, field->message->name));
+        line(self, depth, "%sgroup %s = %u {", label_text(self, field), group->name, field->number);
+        print_body(self, depth, group);
+    } else {
+        line(self, depth, "%s%s %s = %u%s;", label_text(self, field), type_text(self, field),
+             field->name, field->number, options_text(self, field));
     }
 }
 
@@ -197,28 +261,38 @@ static void print_enum(printer *self, size_t depth, const node *it)
     if (json_object_size(numbers) < type->count)
         line(self, depth + 1, "option allow_alias = true;");
     json_decref(numbers);
+    if (type->closed && self->syntax == EDITION)
+        line(self, depth + 1, "option features.enum_type = CLOSED;");
     for (size_t i = 0; i < type->count; i++)
         line(self, depth + 1, "%s = %d;", type->values[i].name, type->values[i].number);
+    line(self, depth, "}");
 }
 
 static void print_node(printer *self, size_t depth, const node *it)
 {
     if (it->enumeration) {
         print_enum(self, depth, it);
-    } else {
+    } else if (!it->is_group || self->syntax == EDITION) {
         print_doc(self, depth, it->message ? it->message->doc : NULL);
         line(self, depth, "message %s {", it->name);
-        if (it->message)
-            print_fields(self, depth + 1, it->message);
-        for (const node *inner = it->first; inner; inner = inner->next)
-            print_node(self, depth + 1, inner);
+        print_body(self, depth, it);
     }
+}
+
+static void print_body(printer *self, size_t depth, const node *it)
+{
+    if (it->message)
+        print_fields(self, depth + 1, it->message);
+    for (const node *inner = it->first; inner; inner = inner->next)
+        print_node(self, depth + 1, inner);
     line(self, depth, "}");
 }
 
 static void print_file(printer *self)
 {
-    line(self, 0, "syntax = \"proto%d\";", self->proto2 ? 2 : 3);
+    static const char *const first_lines[] = {"syntax = \"proto3\"", "syntax = \"proto2\"",
+                                              "edition = \"2023\""};
+    line(self, 0, "%s;", first_lines[self->syntax]);
     if (*self->package)
         line(self, 0, "\npackage %s;", self->package);
     for (void *it = json_object_iter(self->imports); it;
@@ -234,24 +308,25 @@ static void print_file(printer *self)
 ak_status ak_proto_print(ak_buffer *out, const ak_proto_message *message, ak_error *error)
 {
     printer self = {out, .package = message->package, .nodes = json_object(),
-                    .imports = json_object(), .seen = json_object()};
-    node_for(&self, ak_view_of(local_name(&self, message->name)))->message = message;
-    visit(&self, message);
-    for (size_t i = 0; i < AK_ITEM_COUNT(self.queue, ak_proto_message *); i++) {
-        const ak_proto_message *next = AK_ITEMS(self.queue, ak_proto_message *)[i];
-        for (size_t k = 0; k < next->count; k++)
-            note_field(&self, &next->fields[k]);
+                    .imports = json_object(),
+                    .declares_all = strcmp(message->package, "google.protobuf") == 0};
+    note_all(&self, message);
+    /* A message named google would clash with the package of the imports. */
+    if (!*self.package && json_object_get(self.nodes, "google")) {
+        self.declares_all = true;
+        note_all(&self, message);
     }
-    print_file(&self);
-    bool starved = self.starved || !self.seen || self.queue.failed || out->failed;
+    if (!self.unprintable && !self.queue.failed)
+        print_file(&self);
+    bool starved = self.starved || self.queue.failed || out->failed;
     json_decref(self.nodes);
     json_decref(self.imports);
-    json_decref(self.seen);
     ak_buffer_clear(&self.queue);
     ak_arena_clear(&self.arena);
-    if (self.too_deep)
+    if (self.unprintable && !starved)
         return ak_error_set(
             error, AK_BAD_DATA,
-            "a group that holds itself cannot be written in proto2; use the original .proto");
+            "the name %s is taken or too deep for one file; use the original .proto",
+            ak_excerpt_of(ak_view_of(self.unprintable)).text);
     return starved ? ak_error_no_memory(error) : AK_OK;
 }

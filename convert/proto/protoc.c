@@ -3,10 +3,12 @@
 #include "convert/proto/protoc.h"
 
 #include "base/files.h"
+#include "base/limits.h"
 #include "base/process.h"
 #include "convert/proto/common_imports.h"
 #include <errno.h>
 #include <ftw.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +16,7 @@
 #include <unistd.h>
 
 #define ROOT_NAME "schema-from-registry.proto"
+#define PIPED_NAME "schema-from-pipe.proto"
 
 typedef struct workshop {
     ak_arena arena;
@@ -92,22 +95,35 @@ static ak_status put_file(workshop *self, size_t place, const char *name, ak_vie
                                                    : AK_OK;
 }
 
-/* Its lines are joined, less the numbers of the places. */
+static const char *hint_for(const char *complaint)
+{
+    if (strstr(complaint, ":1: Expected top-level statement"))
+        return " (editions need protoc 27 or later)";
+    if (!strstr(complaint, "File not found"))
+        return "";
+    return strstr(complaint, "google/protobuf/")
+               ? " (Google's own files are in Debian's libprotobuf-dev)"
+               : " (-I DIR says where imports are)";
+}
+
+/* Its lines are joined, less the numbers of the places, and less warnings, which could crowd the
+ * errors out. */
 static ak_status pass_on_complaint(workshop *self, ak_error *error)
 {
+    enum { READ_BYTES = 1 << 16, QUOTED_BYTES = AK_MESSAGE_BYTES / 2 };
     ak_buffer log = {0};
     if (!ak_file_read(checked(self, ak_arena_printf(&self->arena, "%s/log", self->directory)),
-                      AK_MESSAGE_BYTES, &log, error)) {
+                      READ_BYTES, &log, error)) {
         ak_error_set(error, AK_BAD_DATA, "protoc failed:");
         char *rest = (char *)log.bytes;
-        for (const char *line; (line = strtok_r(rest, "\n", &rest));) {
+        for (const char *line;
+             strlen(error->message) < QUOTED_BYTES && (line = strtok_r(rest, "\n", &rest));) {
             size_t digits = strspn(line, "0123456789");
-            ak_error_append(error, " %s", line + (digits && line[digits] == '/' ? digits + 1 : 0));
+            if (!strstr(line, " warning: ") && !strstr(line, "WARNING"))
+                ak_error_append(error, " %s",
+                                line + (digits && line[digits] == '/' ? digits + 1 : 0));
         }
-        if (strstr(error->message, "File not found"))
-            ak_error_append(error, strstr(error->message, "google/protobuf/")
-                                       ? " (Google's own files are in Debian's libprotobuf-dev)"
-                                       : " (-I DIR says where imports are)");
+        ak_error_append(error, "%s", hint_for(error->message));
     }
     ak_buffer_clear(&log);
     return error->status;
@@ -138,21 +154,67 @@ static ak_status compile(workshop *self, size_t place, const char *name, const a
                      : pass_on_complaint(self, error);
 }
 
-/* Links the directory as a place. If it is the first to hold the file, `*name` is its path there.
- */
-static ak_status add_directory(workshop *self, const char *directory, const char *file,
-                               size_t *place, const char **name, ak_error *error)
+/* The file to compile. */
+typedef struct subject {
+    char path[PATH_MAX]; /* with no links in it */
+    size_t place;        /* the first that holds it */
+    const char *name;    /* in that place; NULL until there is one */
+} subject;
+
+/* Links the directory as a place. */
+static ak_status add_directory(workshop *self, const char *directory, subject *file,
+                               ak_error *error)
 {
     char real[PATH_MAX];
     if (!realpath(directory, real) || symlink(real, path_in(self, self->places, "")) != 0)
         return ak_error_from_errno(error, "search for imports in", directory);
     size_t size = real[1] ? strlen(real) : 0;
     size_t added = new_place(self);
-    if (!*name && strncmp(file, real, size) == 0 && file[size] == '/') {
-        *place = added;
-        *name = file + size + 1;
+    if (!file->name && strncmp(file->path, real, size) == 0 && file->path[size] == '/') {
+        file->place = added;
+        file->name = file->path + size + 1;
     }
     return AK_OK;
+}
+
+static const char *directory_of(workshop *self, const char *path)
+{
+    char *copy = ak_arena_printf(&self->arena, "%s", path);
+    return checked(self, copy ? dirname(copy) : NULL);
+}
+
+/* Beside a link counts as beside the file. */
+static ak_status add_directories(workshop *self, const ak_protobuf_options *options, subject *file,
+                                 ak_error *error)
+{
+    const char *usual[] = {directory_of(self, options->proto_file), directory_of(self, file->path),
+                           "."};
+    for (size_t i = 0, given = options->include_count; i < given + AK_COUNT(usual); i++) {
+        if (add_directory(self, i < given ? options->include_directories[i] : usual[i - given],
+                          file, error))
+            return error->status;
+    }
+    return AK_OK;
+}
+
+/* protoc cannot open a pipe of ours, such as a shell's <(...), so it gets a copy. */
+static ak_status locate(workshop *self, const char *path, const ak_limits *limits, subject *file,
+                        ak_error *error)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0 || access(path, R_OK) != 0)
+        return ak_error_from_errno(error, "open", path);
+    if (S_ISREG(facts.st_mode) && realpath(path, file->path))
+        return AK_OK;
+    *file = (subject){.place = new_place(self), .name = PIPED_NAME};
+    ak_buffer text = {0};
+    ak_status status = ak_file_read(path, limits->schema_bytes + 1, &text, error);
+    if (!status)
+        status = text.size > limits->schema_bytes
+                     ? ak_refuse_schema_size(error, limits, "the .proto file")
+                     : put_file(self, file->place, file->name, ak_buffer_view(&text), error);
+    ak_buffer_clear(&text);
+    return status;
 }
 
 static ak_status collect_texts(workshop *self, size_t places, const ak_descriptors *descriptors,
@@ -179,25 +241,13 @@ static ak_status collect_texts(workshop *self, size_t places, const ak_descripto
 ak_status ak_protoc_compile_file(const ak_protobuf_options *options, const ak_limits *limits,
                                  ak_descriptors *descriptors, json_t *texts, ak_error *error)
 {
-    char file[PATH_MAX];
-    char beside[PATH_MAX];
-    if (!realpath(options->proto_file, file) || access(file, R_OK) != 0)
-        return ak_error_from_errno(error, "open", options->proto_file);
-    (void)snprintf(beside, sizeof beside, "%.*s", (int)(strrchr(file, '/') + 1 - file), file);
-
     workshop self = {0};
-    size_t place = 0;
-    const char *name = NULL;
-    ak_status status = open_workshop(&self, error);
-    for (size_t i = 0; !status && i < options->include_count + 2; i++) {
-        const char *directory = i < options->include_count    ? options->include_directories[i]
-                                : i == options->include_count ? beside
-                                                              : ".";
-        status = add_directory(&self, directory, file, &place, &name, error);
-    }
+    subject file = {0};
+    if (open_workshop(&self, error) || locate(&self, options->proto_file, limits, &file, error) ||
+        add_directories(&self, options, &file, error))
+        return close_workshop(&self, error->status);
     size_t places = self.places;
-    if (!status)
-        status = compile(&self, place, name, limits, descriptors, error);
+    ak_status status = compile(&self, file.place, file.name, limits, descriptors, error);
     if (!status && texts)
         status = collect_texts(&self, places, descriptors, limits, texts, error);
     return close_workshop(&self, status);

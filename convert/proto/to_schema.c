@@ -1,5 +1,6 @@
 #include "convert/proto/to_schema.h"
 
+#include "convert/proto/descriptors.h"
 #include "schema/emit.h"
 
 /* A level takes up to five of the 2,048 that a schema's JSON may nest. */
@@ -7,9 +8,13 @@ enum { DEEPEST = 400 };
 
 typedef struct deriver {
     const ak_protobuf_options *options;
-    json_t *names; /* the Avro name of each message that is declared */
-    json_t *taken; /* those names */
-    json_t *open;  /* messages whose fields are under way */
+    json_t *names;     /* the Avro name of each message that is declared */
+    json_t *taken;     /* those names */
+    json_t *open;      /* messages whose fields are under way */
+    json_t *referrers; /* for each message, a list of those that refer to it by name */
+    json_t *flat;      /* messages that have lost their namespace */
+    const ak_proto_message *current;
+    size_t depth;
     bool too_deep;
 } deriver;
 
@@ -72,6 +77,16 @@ static json_t *timestamp_of(deriver *self)
                      "int");
 }
 
+static json_t *refer(deriver *self, const ak_proto_message *message, json_t *name)
+{
+    if (!json_object_get(self->referrers, message->name))
+        json_object_set_new(self->referrers, message->name, json_array());
+    return json_array_append_new(json_object_get(self->referrers, message->name),
+                                 json_string(self->current->name))
+               ? NULL
+               : json_incref(name);
+}
+
 static json_t *value_of(deriver *self, const ak_proto_field *field)
 {
     const ak_proto_message *message = field->message;
@@ -84,7 +99,7 @@ static json_t *value_of(deriver *self, const ak_proto_field *field)
     if (self->options->recursion_as_bytes && json_object_get(self->open, message->name))
         return json_string("bytes");
     json_t *name = json_object_get(self->names, message->name);
-    return name ? json_incref(name) : record_of(self, message);
+    return name ? refer(self, message, name) : record_of(self, message);
 }
 
 static json_t *with_wire_type(json_t *json, const ak_proto_field *field)
@@ -145,25 +160,12 @@ static json_t *field_of(deriver *self, const ak_proto_field *field, bool in_entr
     return with_wire_type(json, &field->message->fields[1]);
 }
 
-static bool uses_bare_name(const ak_proto_message *message)
-{
-    for (const ak_proto_field *field = message->fields; field < message->fields + message->count;
-         field++) {
-        const ak_proto_message *used =
-            ak_proto_is_map(field) ? field->message->fields[1].message : field->message;
-        if (used && !strchr(used->name, '.'))
-            return true;
-    }
-    return false;
-}
-
-/* The message's own name, unless Avro could not use it. It has no way to refer from inside a
- * namespace to a name outside any, so a message that must do so gets underscores for its dots. */
+/* The message's own name, with underscores wherever Avro could not use that. */
 static json_t *avro_name(deriver *self, const ak_proto_message *message)
 {
     ak_buffer name = {0};
     ak_buffer_append_text(&name, message->name);
-    bool flat = uses_bare_name(message);
+    bool flat = json_object_get(self->flat, message->name);
     for (size_t i = 0; flat && i < name.size; i++)
         name.bytes[i] = name.bytes[i] == '.' ? '_' : name.bytes[i];
     for (ak_kind kind = AK_NULL; kind < AK_UNION; kind++) {
@@ -191,22 +193,32 @@ static json_t *unknown_field(const ak_proto_message *message)
                      "default", "", "proto.unknown", 1);
 }
 
-static json_t *record_of(deriver *self, const ak_proto_message *message)
+static json_t *fields_of(deriver *self, const ak_proto_message *message)
 {
-    if ((self->too_deep |= json_object_size(self->open) == DEEPEST))
-        return NULL;
-    json_t *name = avro_name(self, message);
-    const char *space =
-        name && !strchr(json_string_value(name), '.') && json_object_size(self->open) ? "" : NULL;
-    json_t *json = json_pack("{ss so ss* ss*}", "type", "record", "name", name, "namespace", space,
-                             "doc", message->doc);
-    json_t *fields = json_array();
+    const ak_proto_message *outer = self->current;
+    self->current = message;
+    self->depth++;
     /* Only messages may be left as bytes, so an entry is never open. */
     if (!message->map_entry)
         json_object_set_new(self->open, message->name, json_null());
+    json_t *fields = json_array();
     for (size_t i = 0; fields && i < message->count; i++)
         fields = ak_json_appended(fields, field_of(self, &message->fields[i], message->map_entry));
     json_object_del(self->open, message->name);
+    self->depth--;
+    self->current = outer;
+    return fields;
+}
+
+static json_t *record_of(deriver *self, const ak_proto_message *message)
+{
+    if ((self->too_deep |= self->depth == DEEPEST))
+        return NULL;
+    json_t *name = avro_name(self, message);
+    const char *space = name && !strchr(json_string_value(name), '.') && self->depth ? "" : NULL;
+    json_t *json = json_pack("{ss so ss* ss*}", "type", "record", "name", name, "namespace", space,
+                             "doc", message->doc);
+    json_t *fields = fields_of(self, message);
     if (message->map_entry)
         return ak_json_with(json, "fields", fields);
     if (self->options->unknown == AK_UNKNOWN_KEEP)
@@ -216,14 +228,58 @@ static json_t *record_of(deriver *self, const ak_proto_message *message)
     return ak_json_with(json, "fields", fields);
 }
 
+/* Avro has no way to refer from inside a namespace to a name outside any. So a message that does
+ * must leave its own namespace, and then so must those that refer to it in turn. */
+static bool find_flat(deriver *self)
+{
+    json_t *queue = json_array();
+    for (void *it = json_object_iter(self->referrers); it;
+         it = json_object_iter_next(self->referrers, it)) {
+        if (!strchr(json_object_iter_key(it), '.'))
+            queue = ak_json_appended(queue, json_string(json_object_iter_key(it)));
+    }
+    bool fine = queue != NULL;
+    for (size_t i = 0; fine && i < json_array_size(queue); i++) {
+        const json_t *referrers =
+            json_object_get(self->referrers, json_string_value(json_array_get(queue, i)));
+        for (size_t k = 0; fine && k < json_array_size(referrers); k++) {
+            json_t *name = json_array_get(referrers, k);
+            const char *text = json_string_value(name);
+            if (strchr(text, '.') && !json_object_get(self->flat, text))
+                fine = !json_object_set(self->flat, text, name) && !json_array_append(queue, name);
+        }
+    }
+    json_decref(queue);
+    return fine;
+}
+
+static json_t *root_of(deriver *self, const ak_proto_message *message)
+{
+    json_t *json = record_of(self, message);
+    /* Which uses are by name shows only once all is declared, so those names take a second go. */
+    bool found = json && find_flat(self);
+    if (!found || json_object_size(self->flat)) {
+        json_decref(json);
+        json_object_clear(self->names);
+        json_object_clear(self->taken);
+        json = found ? record_of(self, message) : NULL;
+    }
+    return message->parent || message->position
+               ? ak_json_with(json, AK_MESSAGE_INDEXES, ak_indexes_of(message))
+               : json;
+}
+
 ak_status ak_proto_to_schema(const ak_proto_message *message, const ak_protobuf_options *options,
                              const ak_limits *limits, ak_schema **schema, ak_error *error)
 {
-    deriver self = {options, json_object(), json_object(), json_object(), false};
-    json_t *json = self.names && self.taken && self.open ? record_of(&self, message) : NULL;
+    deriver self = {options,       json_object(), json_object(),
+                    json_object(), json_object(), .flat = json_object()};
+    json_t *json = self.names && self.taken && self.open ? root_of(&self, message) : NULL;
     json_decref(self.names);
     json_decref(self.taken);
     json_decref(self.open);
+    json_decref(self.referrers);
+    json_decref(self.flat);
     if (self.too_deep)
         return ak_error_set(error, AK_OVER_LIMIT,
                             "%s passes the fixed limit of %d message types inside each other",

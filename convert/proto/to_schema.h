@@ -8,6 +8,9 @@
 #include <avrokit/protobuf.h>
 
 #define AK_UNKNOWN_FIELDS "_unknown"
+/* On the root, unless it was first in its file. It is no proto.* attribute, because those are
+ * compared as meaning, and a message that has moved within its file means the same. */
+#define AK_MESSAGE_INDEXES "avrokit.indexes"
 #define AK_TIME_PART "time"
 #define AK_NANOS_PART "extra_nanos"
 

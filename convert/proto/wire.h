@@ -60,4 +60,19 @@ AK_INLINE bool ak_wire_take(const uint8_t *in, const uint8_t *end, ak_wire_field
     return true;
 }
 
+/* Whether padded bytes are whole fields, whatever those hold. Any others would run on into the
+ * fields that are written after them. */
+static inline bool ak_wire_are_fields(ak_view bytes)
+{
+    const uint8_t *end = bytes.bytes + bytes.size;
+    ptrdiff_t open_groups = 0;
+    for (ak_wire_field field = {.end = bytes.bytes}; field.end < end && open_groups >= 0;) {
+        if (!ak_wire_take(field.end, end, &field))
+            return false;
+        ak_wire_type wire = field.tag & 7;
+        open_groups += (wire == AK_WIRE_GROUP_START) - (wire == AK_WIRE_GROUP_END);
+    }
+    return open_groups == 0;
+}
+
 #endif
