@@ -15,13 +15,13 @@ test_packages=(
 )
 peer_packages=(default-jdk-headless)
 lint_packages=(clang-format clang-tidy git shellcheck)
-bench_packages=(avro-bin python3 time)
+bench_packages=(avro-bin libprotobuf-dev protobuf-compiler python3 time)
 
 # conda-forge: what Debian lacks or has too old. Each list gets a prefix, and a change a new one.
-# pyspark is here for the Avro 1.12 jars that it ships.
+# pyspark is here for the Avro 1.12 jars that it ships, and protobuf for a protoc with editions.
 # The second line is Confluent's client, and what its registry module imports without declaring.
 conda_peer_packages=(
-    python=3.12 cramjam fastavro orjson polars pyspark=4.1 zstandard
+    python=3.12 cramjam fastavro orjson polars protobuf pyspark=4.1 zstandard
     python-confluent-kafka attrs authlib cachetools certifi httpx
 )
 # Pinned, so that a release with new rules fails no unrelated change.

@@ -1,0 +1,1 @@
+"""proto2avro and avro2proto."""
