@@ -51,12 +51,12 @@ class Dataset:
 
     def schema(self) -> Path:
         text = compact(WORKLOADS[self.name].schema)
-        return self._file("avsc", lambda out: out.write(text.encode()))
+        return self.file("avsc", lambda out: out.write(text.encode()))
 
     def reader(self, change: str) -> Path:
         schema = json.loads(self.schema().read_text())
         text = compact({**schema, "fields": READERS[change](schema["fields"])})
-        return self._file(f"{change}.avsc", lambda out: out.write(text.encode()))
+        return self.file(f"{change}.avsc", lambda out: out.write(text.encode()))
 
     def json(self, layout: str = "compact") -> Path:
         def write(out: BinaryIO) -> None:
@@ -66,19 +66,19 @@ class Dataset:
             for done in range(0, self.count, len(lines)):
                 out.writelines(lines[: self.count - done])
 
-        return self._file(f"{layout}.jsonl", write)
+        return self.file(f"{layout}.jsonl", write)
 
     def avro(self, codec: str) -> Path:
-        return self._output(f"{self.writer.name}.{codec}.avro", self.pack(self.writer, codec))
+        return self.output(f"{self.writer.name}.{codec}.avro", self.pack(self.writer, codec))
 
     def avro_json(self) -> Path:
-        return self._output("avro.json", [*self.cat(self.avrokit, "null"), "--to", "avro-json"])
+        return self.output("avro.json", [*self.cat(self.avrokit, "null"), "--to", "avro-json"])
 
     def messages(self, envelope: str, framing: str) -> Path:
         flags = ["--to", envelope, "--out-framing", framing]
         flags += ["--schema-id", "1"] if envelope == "confluent" else []
         command: Command = [self.avrokit.tool("avro-pack"), self.avro("null"), *flags]
-        return self._output(f"{envelope}.{framing}", command)
+        return self.output(f"{envelope}.{framing}", command)
 
     def versions(self, count: int) -> list[Path]:
         """A directory of schemas that differ from the workload's only in name."""
@@ -104,7 +104,7 @@ class Dataset:
                     out.write(length if framing == "len32" else b"")
                     out.write(message[:2] + random.choice(choices) + message[10:])
 
-        return self._file(f"{len(schemas)}-schemas.{framing}", write)
+        return self.file(f"{len(schemas)}-schemas.{framing}", write)
 
     def cat(self, program: Program, codec: str) -> Command:
         return program.cat(self.avro(codec))
@@ -114,10 +114,10 @@ class Dataset:
         text = self.avro_json() if program.needs_avro_json else self.json(layout)
         return program.pack(self.schema(), text, codec)
 
-    def _output(self, suffix: str, command: Command) -> Path:
-        return self._file(suffix, lambda out: subprocess.run(command, stdout=out, check=True))
+    def output(self, suffix: str, command: Command) -> Path:
+        return self.file(suffix, lambda out: subprocess.run(command, stdout=out, check=True))
 
-    def _file(self, suffix: str, write: Callable[[BinaryIO], object]) -> Path:
+    def file(self, suffix: str, write: Callable[[BinaryIO], object]) -> Path:
         path = self.folder / f"{self.name}.{self.count}.{suffix}"
         if not path.exists():
             partial = self.folder / "partial"

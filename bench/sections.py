@@ -1,5 +1,6 @@
 """The report's sections. Each yields a table's heading and then its rows, or a closing line."""
 
+import shutil
 import statistics
 import subprocess
 from collections.abc import Callable, Iterator
@@ -7,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
+import protobuf_inputs as inputs
 from dataset import LAYOUTS, READERS, Dataset
 from measure import from_pipe, output, peak_megabytes, piped, seconds
 from programs import Command, Program
@@ -183,6 +185,42 @@ def evolution(bench: Bench) -> Rows:
         yield row
 
 
+def protobuf(bench: Bench) -> Rows:
+    """Seconds from Protobuf to Avro with snappy, and back; and peak resident MB on two threads."""
+    if not shutil.which("protoc"):
+        yield "Skipped: it needs protoc."
+        return
+    yield ["workload", "proto2avro", "fields shuffled", "avro2proto", "MB there", "MB back"]
+    for data in bench.datasets:
+        start: Command = [
+            bench.avrokit.tool("proto2avro"),
+            "--descriptors",
+            inputs.descriptors(data),
+        ]
+        there = [*start, inputs.in_order(data)]
+        back: Command = [bench.avrokit.tool("avro2proto"), data.output("pb.avro", there)]
+        base, *times = seconds([there, [*start, inputs.shuffled(data)], back], bench.runs)
+        peaks = [f"{peak_megabytes([*command, '-j', '2']):.1f}" for command in (there, back)]
+        yield [data.name, f"{base:.3f}", *(f"{it:.3f} ({it / base:.2f}x)" for it in times), *peaks]
+
+
+def nesting(bench: Bench) -> Rows:
+    """Seconds for as many levels of Protobuf at each depth, so that linear time is a flat row."""
+    depths, data = (10, 100, 1000, 10_000), bench.datasets[0]
+    yield ["case", *(f"{depth:,} deep" for depth in depths)]
+    limit = ["--max-depth", str(depths[-1])]
+    start: Command = [bench.avrokit.tool("proto2avro"), *limit, "--codec", "null"]
+    start += ["--descriptors", inputs.nesting_descriptors(data)]
+    for kind in ("messages", "groups"):
+        there = [[*start, inputs.nested(data, kind, depth)] for depth in depths]
+        back: list[Command] = [
+            [bench.avrokit.tool("avro2proto"), *limit, data.output(f"{kind}.{depth}.avro", command)]
+            for depth, command in zip(depths, there, strict=True)
+        ]
+        for tool, commands in (("proto2avro", there), ("avro2proto", back)):
+            yield [f"{tool} {kind}", *(f"{taken:.3f}" for taken in seconds(commands, bench.runs))]
+
+
 # A section's name selects it on the command line, and its docstring is its caption.
 SECTIONS: dict[str, Callable[[Bench], Rows]] = {
     section.__name__: section
@@ -197,5 +235,7 @@ SECTIONS: dict[str, Callable[[Bench], Rows]] = {
         messages,
         stores,
         evolution,
+        protobuf,
+        nesting,
     )
 }
