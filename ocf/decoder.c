@@ -143,9 +143,13 @@ static bool inspect_block(ak_ocf_decoder *self, ak_batch *batch, const ak_block 
     size_t data = batch->data.size;
     size_t marks = batch->marks.size;
     uint64_t end = block->offset + block->head_size + block->size + AK_SYNC_BYTES;
-    bool good =
-        open_block(self, batch, block, &run) &&
-        ak_run_mark(batch, &run, &self->reading->options.limits, (ak_checks){.strings = true});
+    ak_checks checks = {.strings = true};
+    /* Marking is the quicker walk, but its memory follows the count. */
+    bool good = open_block(self, batch, block, &run) &&
+                (run.count < LARGE_RECORDS
+                     ? ak_run_mark(batch, &run, &self->reading->options.limits, checks)
+                     : plan_slices(self, batch, &run, checks));
+    self->slices.size = self->next_slice = 0;
     batch->data.size = data;
     batch->marks.size = marks;
     if (good) {

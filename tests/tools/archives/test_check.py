@@ -54,6 +54,13 @@ def test_records_are_verified_too() -> None:
     assert "field name" in check(stdin=data).fails(BAD_DATA).text
 
 
+def test_a_block_of_very_many_records_is_verified_to_its_end() -> None:
+    count = 1 << 19
+    data = header("boolean") + block(count, bytes(count)) + block(count, bytes(count - 1) + b"\x02")
+    (report,) = check("--json", stdin=data).fails(BAD_DATA).values
+    assert (report["records"], report["damage"][0]["records"]) == (count, count)
+
+
 def test_one_bad_file_does_not_hide_the_rest() -> None:
     names = ["missing", write("empty", ""), write("text", "{}"), archive("a.avro", 1)]
     reports = check("--json", *names).fails(IO_FAILED, "3 files").values
