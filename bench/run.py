@@ -12,12 +12,15 @@ import tempfile
 from collections.abc import Callable, Collection
 from pathlib import Path
 
+from archiving import archives
 from dataset import Dataset
 from programs import CODECS, avrokit, find_peers
-from sections import SECTIONS, Bench, Rows
+from sections import SECTIONS as CONVERSION_SECTIONS
+from sections import Bench, Rows
 from workloads import WORKLOADS
 
 ROOT = Path(__file__).resolve().parent.parent
+SECTIONS = {**CONVERSION_SECTIONS, "archives": archives}
 
 
 def some_of(names: Collection[str]) -> Callable[[str], list[str]]:
