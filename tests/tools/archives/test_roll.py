@@ -50,6 +50,11 @@ def test_by_the_clock_while_the_input_is_quiet() -> None:
     assert [opened(it).values for it in series()] == [rows(3), rows(2, 3)]
 
 
+def test_the_clock_cannot_wait_for_inference() -> None:
+    pack("--roll-seconds", 1, "-o", "out.avro", stdin=row_json(1)).fails(BAD_USAGE, "-s")
+    assert not files_here()
+
+
 def test_each_meaning_gets_its_own_file_and_marker() -> None:
     schemas = [record("R", v=it) for it in ("bytes", decimal(9, 2), decimal(9, 4))]
     stream = b"".join(build(it, [{"v": bytes([i])}]) for i in range(3) for it in schemas)
