@@ -41,7 +41,7 @@ target_link_libraries(avrokit PRIVATE PkgConfig::LIBRARIES BZip2::BZip2 dragonbo
 
 # The files with hot loops are compiled again for AVX2, and one copy is chosen at run time.
 set(KERNELS base/lines.c schema/adapt.c schema/walk.c convert/infer/observe.c convert/json/print.c convert/json/parse.c convert/json/boundary.c
-            convert/proto/decode.c)
+            convert/proto/decode.c convert/csv/print.c convert/csv/row.c convert/csv/scan.c)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_library(avrokit_avx2 OBJECT ${KERNELS} base/binary_text_avx2.c base/utf8_avx2.c)
   target_include_directories(avrokit_avx2 PRIVATE include .)

@@ -97,6 +97,16 @@ AK_INLINE bool ak_view_equal(ak_view a, ak_view b)
     return a.size == b.size && ak_view_starts_with(a, b);
 }
 
+/* Without the spaces and tabs at its ends. */
+AK_INLINE ak_view ak_view_trim(ak_view view)
+{
+    while (view.size && (view.bytes[view.size - 1] == ' ' || view.bytes[view.size - 1] == '\t'))
+        view.size--;
+    for (; view.size && (*view.bytes == ' ' || *view.bytes == '\t'); view.size--)
+        view.bytes++;
+    return view;
+}
+
 AK_INLINE bool ak_view_is(ak_view view, const char *text)
 {
     return ak_view_equal(view, ak_view_of(text));

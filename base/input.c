@@ -152,3 +152,19 @@ ak_status ak_input_unwrap_gzip(ak_input *input, ak_error *error)
     input->unread_taken = input->unread.size;
     return status;
 }
+
+ak_status ak_input_decode_text(ak_input *input, const char *encoding, ak_error *error)
+{
+    static const char *const wide_marks[] = {"\xff\xfe", "\xfe\xff"};
+    for (size_t i = 0; !encoding && i < AK_COUNT(wide_marks); i++) {
+        bool found;
+        if (ak_input_starts_with(input, ak_view_of(wide_marks[i]), &found, error))
+            return error->status;
+        encoding = found ? "UTF-16" : NULL;
+    }
+    if (!encoding)
+        return AK_OK;
+    ak_status status = ak_stream_add_iconv(&input->stream, encoding, waiting(input), error);
+    input->unread_taken = input->unread.size;
+    return status;
+}

@@ -39,6 +39,8 @@ bool ak_input_seek(ak_input *input, uint64_t offset, uint64_t horizon);
 bool ak_input_skip(ak_input *input, uint64_t size);
 /* Inflates the rest of the input if it starts as gzip does. */
 ak_status ak_input_unwrap_gzip(ak_input *input, ak_error *error);
+/* Turns the rest into UTF-8 from `encoding`, or with NULL, from what a byte order mark names. */
+ak_status ak_input_decode_text(ak_input *input, const char *encoding, ak_error *error);
 
 AK_INLINE bool ak_input_ended(const ak_input *input)
 {

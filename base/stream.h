@@ -48,6 +48,9 @@ ak_status ak_stream_open_url(const char *url, const char *name, const ak_stops *
                              ak_stream **stream, ak_error *error);
 /* Replaces `*stream` with one that inflates `start` and then the rest of it. */
 ak_status ak_stream_add_gunzip(ak_stream **stream, ak_view start, ak_error *error);
+/* The same, for turning text into UTF-8. Borrows `encoding`. */
+ak_status ak_stream_add_iconv(ak_stream **stream, const char *encoding, ak_view start,
+                              ak_error *error);
 
 /* A larger pipe means fewer switches between processes. Does nothing to other descriptors. */
 void ak_enlarge_pipe(int descriptor);

@@ -63,6 +63,14 @@ AK_INLINE uint32_t ak_first_bits(size_t count)
     return (uint32_t)((UINT64_C(1) << count) - 1);
 }
 
+/* Each bit becomes the parity of those up to it: set from an opening quote to before its close. */
+AK_INLINE uint32_t ak_running_parity(uint32_t bits)
+{
+    for (unsigned shift = 1; shift < 32; shift *= 2)
+        bits ^= bits << shift;
+    return bits;
+}
+
 /* memcpy for short, padded, separate ranges: it may copy up to a vector too much. */
 AK_INLINE uint8_t *ak_put_padded(uint8_t *to, const uint8_t *from, size_t size)
 {

@@ -72,6 +72,26 @@ static ak_status set_split(const char *text, ak_split *split, ak_error *error)
                         text);
 }
 
+/* A pattern such as %d/%m/%Y or MM/DD/YYYY is taken for the order of its parts. */
+static ak_status set_date_format(const char *text, ak_date_format *format, ak_error *error)
+{
+    const char *day = strpbrk(text, "dD");
+    const char *month = strpbrk(text, "mM");
+    const char *year = strpbrk(text, "yY");
+    if (strcmp(text, "excel") == 0 || strcmp(text, "epoch") == 0)
+        *format = text[1] == 'x' ? AK_DATES_EXCEL : AK_DATES_EPOCH;
+    else if (day && month && year > day && year > month)
+        *format = day < month ? AK_DATES_DAY_FIRST : AK_DATES_MONTH_FIRST;
+    else if (year && month > year && day > month)
+        *format = AK_DATES_YEAR_FIRST;
+    else
+        return ak_error_set(error, AK_BAD_USAGE,
+                            "--date-format takes dmy, mdy, ymd, a pattern such as %%d/%%m/%%Y, "
+                            "excel or epoch, not \"%s\"",
+                            text);
+    return AK_OK;
+}
+
 static ak_status add_to_list(cli_list *list, const char *text, int argc, ak_error *error)
 {
     if (!list->items && !(list->items = (const char **)calloc((size_t)argc, sizeof *list->items)))
@@ -94,6 +114,8 @@ static ak_status apply(cli_session *session, const cli_option *option, const cha
         return add_to_list(setting, text, argc, &session->error);
     case CLI_FRAMING:
         return ak_framing_parse(text, setting, &session->error);
+    case CLI_DATE_FORMAT:
+        return set_date_format(text, setting, &session->error);
     case CLI_SPLIT:
         return set_split(text, setting, &session->error);
     case CLI_CHOICE:
@@ -176,6 +198,8 @@ void cli_settings_clear(cli_settings *settings)
 {
     free((void *)settings->inputs.items);
     free((void *)settings->meta.items);
+    free((void *)settings->fields.items);
+    free((void *)settings->where.items);
     free((void *)settings->stores.items);
     free((void *)settings->includes.items);
 }

@@ -2,6 +2,7 @@
 #include "cli/tool.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 static ak_status print_meta_of(cli_session *session, const char *path)
 {
@@ -26,13 +27,24 @@ static ak_status count(cli_session *session)
     return cli_print(session, "%" PRIu64 "\n", session->report.records);
 }
 
-static ak_status print_records(cli_session *session)
+static ak_status open_text_sink(cli_session *session)
 {
     const cli_settings *settings = &session->settings;
-    ak_json_options json = {settings->to == AK_FORMAT_AVRO_JSON, settings->pretty,
-                            cli_text_style(settings)};
-    if (cli_open_source(session, settings->inputs, AK_FORMAT_UNKNOWN) ||
-        ak_sink_new_json(session->output, &json, &session->sink, &session->error))
+    ak_format format = (ak_format)settings->to;
+    if (!ak_format_is_csv(format) && format != AK_FORMAT_TABLE) {
+        ak_json_options json = {format == AK_FORMAT_AVRO_JSON, settings->pretty,
+                                cli_text_style(settings), cli_wants_color(session)};
+        return ak_sink_new_json(session->output, &json, &session->sink, &session->error);
+    }
+    size_t width = ak_output_is_terminal(session->output) ? cli_terminal_width(STDOUT_FILENO) : 0;
+    ak_csv_options csv = {format, cli_text_style(settings), width, cli_wants_color(session)};
+    return ak_sink_new_csv(session->output, &csv, &session->sink, &session->error);
+}
+
+static ak_status print_records(cli_session *session)
+{
+    if (cli_open_source(session, session->settings.inputs, AK_FORMAT_UNKNOWN) ||
+        open_text_sink(session))
         return session->error.status;
     return cli_move_records(session);
 }
@@ -57,11 +69,12 @@ int main(int argc, char **argv)
         CLI_CAT,
         "avro-cat",
         "Usage: avro-cat [OPTION]... [FILE]...\n"
-        "Print the records of Avro containers or messages as JSON, one on each line.\n"
+        "Print the records of Avro containers or messages as JSON, CSV or a table.\n"
         "With no FILE, or for -, read standard input.\n"
         "\n"
         "  avro-cat events.avro | jq .user\n"
-        "  avro-cat --pretty -n 1 events.avro\n"
+        "  avro-cat --to table -n 10 events.avro\n"
+        "  avro-cat --to csv --fields id,user.name --where 'amount>=100' events.avro\n"
         "  avro-cat --print-schema events.avro > events.avsc\n"
         "  kcat -C -b broker -t orders -e -f '%R%s' |\n"
         "    avro-cat --from confluent --in-framing len32 -r http://localhost:8081\n",

@@ -17,11 +17,12 @@ int main(int argc, char **argv)
         CLI_PACK,
         "avro-pack",
         "Usage: avro-pack [OPTION]... [FILE]...\n"
-        "Write records from JSON, containers or messages as an Avro container, or as messages.\n"
+        "Write records from JSON, CSV, containers or messages as an Avro container, or as "
+        "messages.\n"
         "With no FILE, or for -, read standard input. Any input may be gzipped.\n"
         "\n"
         "  avro-pack events.jsonl -o events.avro          (the schema is inferred)\n"
-        "  avro-pack -s events.avsc events.jsonl -o events.avro\n"
+        "  avro-pack -s events.avsc events.csv -o events.avro\n"
         "  avro-cat old.avro | jq -c 'select(.paid)' | avro-pack -s old.avro -o paid.avro\n"
         "  avro-pack --store schemas/ messages.bin --codec zstandard -o orders.avro\n"
         "  avro-pack orders.avro --to confluent --subject orders-value -r URL --out-framing "

@@ -16,6 +16,11 @@
     {                                                                                              \
         "raw", AK_FORMAT_RAW                                                                       \
     }
+#define ROWS                                                                                       \
+    {"csv", AK_FORMAT_CSV}, {"csv-exact", AK_FORMAT_CSV_EXACT},                                    \
+    {                                                                                              \
+        "tsv", AK_FORMAT_TSV                                                                       \
+    }
 #define FRAMINGS "none, len32, varint, base64, hex, sse or delim:TEXT"
 
 enum {
@@ -42,12 +47,13 @@ const cli_option cli_options[] = {
      INTO(CLI_TEXT, output)},
     {CLI_CAT | CLI_FP | CLI_AVRO2PROTO, 0, "from", "FORMAT", "confluent or raw; ocf and soe show by their first bytes",
      INTO(CLI_CHOICE, from), CHOICES({"ocf", AK_FORMAT_OCF}, MESSAGES)},
-    {READS_TEXT, 0, "from", "FORMAT", "json (default), avro-json, ocf, soe, confluent or raw",
+    {READS_TEXT | CLI_SCHEMA, 0, "from", "FORMAT", "json (default), avro-json, csv, csv-exact, tsv, ocf, soe, confluent or raw",
      INTO(CLI_CHOICE, from),
-     CHOICES({"json", AK_FORMAT_JSON}, {"avro-json", AK_FORMAT_AVRO_JSON}, {"ocf", AK_FORMAT_OCF},
-             MESSAGES)},
-    {CLI_CAT, 0, "to", "FORMAT", "json (default), or avro-json as Java writes it",
-     INTO(CLI_CHOICE, to), CHOICES({"json", AK_FORMAT_JSON}, {"avro-json", AK_FORMAT_AVRO_JSON})},
+     CHOICES({"json", AK_FORMAT_JSON}, {"avro-json", AK_FORMAT_AVRO_JSON}, ROWS,
+             {"ocf", AK_FORMAT_OCF}, MESSAGES)},
+    {CLI_CAT, 0, "to", "FORMAT", "json (default), avro-json, csv, csv-exact, tsv or table",
+     INTO(CLI_CHOICE, to),
+     CHOICES({"json", AK_FORMAT_JSON}, {"avro-json", AK_FORMAT_AVRO_JSON}, ROWS, {"table", AK_FORMAT_TABLE})},
     {WRITES_AVRO, 0, "to", "FORMAT", "ocf, a container (default); soe, confluent or raw messages",
      INTO(CLI_CHOICE, to), CHOICES({"ocf", AK_FORMAT_OCF}, MESSAGES)},
     {CLI_PROTO2AVRO, 0, "from", "FORMAT", "protobuf (default) or confluent", INTO(CLI_CHOICE, from),
@@ -136,6 +142,9 @@ const cli_option cli_options[] = {
 
     {TEXT | CLI_AVRO2PROTO, 0, "split", "K/N", "read the Kth of N parts of each container",
      INTO(CLI_SPLIT, split)},
+    {RECORDS, 0, "fields", "A,B.C", "keep only these fields, in this order", INTO(CLI_LIST, fields)},
+    {RECORDS, 0, "where", "'PATH OP VALUE'", "keep the records where it holds: = != < <= > >= ~; repeatable",
+     INTO(CLI_LIST, where)},
     {RECORDS, 0, "skip", "N", "leave out the first N records", INTO(CLI_NUMBER, skip), .most = INT64_MAX},
     {RECORDS, 'n', "limit", "N", "stop after N records", INTO(CLI_NUMBER, limit), .most = INT64_MAX},
     {RECORDS, 0, "unknown", "ACTION", "for a field that the schema lacks: error, drop, or keep (Protobuf)",
@@ -148,11 +157,22 @@ const cli_option cli_options[] = {
      INTO(CLI_CHOICE, bytes),
      CHOICES({"base64", AK_BYTES_BASE64}, {"hex", AK_BYTES_HEX}, {"text", AK_BYTES_TEXT})},
     {READS_TEXT, 0, "assume-utc", NULL, "take a timestamp with no zone as UTC", INTO(CLI_FLAG, assume_utc)},
+    {READS_TEXT | CLI_SCHEMA, 0, "encoding", "NAME", "of the text, such as windows-1252 (UTF-8)", INTO(CLI_TEXT, encoding)},
+    {READS_TEXT | CLI_SCHEMA, 0, "delimiter", "NAME", "in CSV: comma, semicolon, tab or pipe (as the header has it)",
+     INTO(CLI_CHOICE, delimiter), CHOICES({"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"pipe", '|'})},
+    {READS_TEXT | CLI_SCHEMA, 0, "decimal-mark", "NAME", "in CSV: point or comma, where a number could be either",
+     INTO(CLI_CHOICE, decimal_mark), CHOICES({"point", '.'}, {"comma", ','})},
+    {READS_TEXT, 0, "date-format", "FORMAT", "in CSV: dmy, mdy or ymd; for bare numbers, excel or epoch",
+     INTO(CLI_DATE_FORMAT, dates)},
     {TEXT, 0, "replace-invalid", NULL, "turn invalid UTF-8 into U+FFFD, and count it",
      INTO(CLI_FLAG, replace_invalid)},
     {RECORDS, 0, "allow-empty", NULL, "let zero bytes of input replace an existing file",
      INTO(CLI_FLAG, allow_empty)},
     {WRITES_BINARY, 0, "force", NULL, "write binary data even to a terminal", INTO(CLI_FLAG, force)},
+    {CLI_CAT, 0, "color", "WHEN", "auto (on a terminal, unless NO_COLOR is set), always or never",
+     INTO(CLI_CHOICE, color),
+     CHOICES({"auto", CLI_COLOR_AUTO}, {"always", CLI_COLOR_ALWAYS}, {"never", CLI_COLOR_NEVER})},
+    {RECORDS | CLI_CHECK, 0, "no-progress", NULL, "show no progress bar on a terminal", INTO(CLI_FLAG, no_progress)},
     {ALL & ~CLI_FP, 'j', "threads", "N", "threads to use (all processors)",
      INTO(CLI_NUMBER, threads), .least = 1, .most = INT32_MAX},
 

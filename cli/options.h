@@ -23,6 +23,8 @@ typedef struct cli_list {
 
 typedef enum cli_view { CLI_VIEW_JSON, CLI_VIEW_IDL, CLI_VIEW_TREE } cli_view;
 
+typedef enum cli_color { CLI_COLOR_AUTO, CLI_COLOR_ALWAYS, CLI_COLOR_NEVER } cli_color;
+
 /* What the command line said. A choice is stored as an int, a number as a uint64_t. */
 typedef struct cli_settings {
     cli_list inputs;
@@ -33,6 +35,14 @@ typedef struct cli_settings {
     const char *rejects;
     cli_list meta;
     cli_list stores;
+    cli_list fields;
+    cli_list where;
+    const char *encoding;
+    ak_date_format dates;
+    int decimal_mark;
+    int delimiter;
+    int color;
+    bool no_progress;
     const char *schema_id;
     const char *subject;
     const char *resolve;
@@ -97,6 +107,7 @@ typedef enum cli_kind {
     CLI_SIZE,
     CLI_CHOICE,
     CLI_FRAMING,
+    CLI_DATE_FORMAT,
     CLI_SPLIT
 } cli_kind;
 

@@ -143,7 +143,16 @@ static ak_status write_schema(void *context, uint64_t fingerprint, const ak_sche
 {
     (void)fingerprint;
     const cli_session *session = context;
-    return ak_write_schema(session->output, schema, session->settings.pretty, error);
+    const cli_settings *settings = &session->settings;
+    ak_schema *picked = NULL;
+    if (settings->fields.count &&
+        ak_schema_pick_fields(schema, settings->fields.items, settings->fields.count,
+                              &settings->limits, &picked, error))
+        return error->status;
+    ak_status status =
+        ak_write_schema(session->output, picked ? picked : schema, settings->pretty, error);
+    ak_schema_free(picked);
+    return status;
 }
 
 static ak_status print_schemas_of(cli_session *session, const char *path)

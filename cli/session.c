@@ -148,6 +148,8 @@ ak_status cli_open_source(cli_session *session, cli_list inputs, ak_format fallb
         .skip_tombstones = settings->skip_tombstones,
         .split = settings->split,
         .style = cli_text_style(settings),
+        .encoding = settings->encoding,
+        .csv = {settings->dates, (char)settings->decimal_mark, (char)settings->delimiter},
         .unknown = (ak_unknown)settings->unknown,
         .limits = settings->limits,
         .stop = session->stop,
@@ -157,34 +159,54 @@ ak_status cli_open_source(cli_session *session, cli_list inputs, ak_format fallb
     return ak_source_new(inputs.items, inputs.count, &options, &session->source, &session->error);
 }
 
+static void tell_changes(const cli_session *session)
+{
+    const ak_report *report = &session->report;
+    const struct {
+        const char *verb;
+        uint64_t count;
+        const char *noun;
+        const char *rest;
+    } changes[] = {
+        {"dropped", report->dropped_fields, "unknown field", ""},
+        {"replaced", report->replaced_sequences, "invalid UTF-8 sequence", " with U+FFFD"},
+        {"skipped", report->skipped_tombstones, "tombstone", ""},
+        {"truncated", report->truncated_timestamps, "timestamp", ""},
+        {"put ' before", report->guarded_cells, "cell",
+         " that a spreadsheet would run as a formula; --to csv-exact does not"},
+        {"took the ' from", report->unguarded_cells, "cell",
+         " where it guarded a formula; --from csv-exact does not"},
+    };
+    for (size_t i = 0; i < sizeof changes / sizeof changes[0]; i++) {
+        if (changes[i].count)
+            cli_say(session, "%s %" PRIu64 " %s%s%s", changes[i].verb, changes[i].count,
+                    changes[i].noun, cli_plural(changes[i].count), changes[i].rest);
+    }
+}
+
 ak_status cli_move_records(cli_session *session)
 {
     const cli_settings *settings = &session->settings;
     ak_pipeline_options options = {
         .threads = settings->threads,
         .reader_schema = session->reader_schema,
+        .where = settings->where.items,
+        .where_count = settings->where.count,
+        .fields = settings->fields.items,
+        .field_lists = settings->fields.count,
         .skip = settings->skip,
         .has_limit = settings->limit != UINT64_MAX,
         .limit = settings->limit,
         .rejects = session->rejects,
         .inspector = session->inspector,
         .listener = cli_listener(session),
+        .meter = cli_meter(session),
     };
     ak_report *report = &session->report;
     ak_status status =
         ak_pipeline_run(session->source, session->sink, &options, report, &session->error);
-    if (report->dropped_fields)
-        cli_say(session, "dropped %" PRIu64 " unknown field%s", report->dropped_fields,
-                cli_plural(report->dropped_fields));
-    if (report->replaced_sequences)
-        cli_say(session, "replaced %" PRIu64 " invalid UTF-8 sequence%s with U+FFFD",
-                report->replaced_sequences, cli_plural(report->replaced_sequences));
-    if (report->skipped_tombstones)
-        cli_say(session, "skipped %" PRIu64 " tombstone%s", report->skipped_tombstones,
-                cli_plural(report->skipped_tombstones));
-    if (report->truncated_timestamps)
-        cli_say(session, "truncated %" PRIu64 " timestamp%s", report->truncated_timestamps,
-                cli_plural(report->truncated_timestamps));
+    cli_clear_progress();
+    tell_changes(session);
     /* The records around these rejects are out and cannot be taken back. */
     ak_error later;
     if (status && report->rejected && (!session->output || ak_output_is_direct(session->output)) &&

@@ -7,6 +7,8 @@
 /* NULL where the input is to say. */
 static const ak_schema *output_schema(const cli_session *session)
 {
+    if (session->settings.fields.count)
+        return NULL;
     return session->reader_schema ? session->reader_schema : session->schema;
 }
 

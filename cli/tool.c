@@ -16,6 +16,7 @@ void cli_say(const cli_session *session, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    cli_clear_progress();
     (void)fprintf(stderr, "%s: %s\n", session->tool->name, cli_printable(text).message);
 }
 

@@ -70,6 +70,15 @@ ak_status cli_open_avro_sink(cli_session *session);
 ak_status cli_parse_arguments(cli_session *session, int argc, char **argv);
 void cli_settings_clear(cli_settings *settings);
 
+/* terminal.c */
+size_t cli_terminal_width(int descriptor);
+bool cli_terminal_is_dumb(void);
+bool cli_wants_color(const cli_session *session);
+
+/* progress.c: it draws only where a person would see it. */
+ak_meter cli_meter(const cli_session *session);
+void cli_clear_progress(void);
+
 /* help.c */
 ak_status cli_print_help(cli_session *session);
 

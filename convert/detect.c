@@ -10,22 +10,23 @@
 static const struct {
     const char *magic;
     const char *what;
+    bool could_be_heading;
 } strangers[] = {
-    {"PAR1", "a Parquet file"},
-    {"ORC", "an ORC file"},
-    {"PK\x03\x04", "a zip archive; unpack it first"},
-    {"\x28\xb5\x2f\xfd", "compressed with zstd; pipe it through zstd -dc"},
-    {"BZh", "compressed with bzip2; pipe it through bzip2 -dc"},
-    {"\3757zXZ", "compressed with xz; pipe it through xz -dc"},
+    {"PAR1", "a Parquet file", true},
+    {"ORC", "an ORC file", true},
+    {"PK\x03\x04", "a zip archive or a workbook; unpack it, or save it as CSV", false},
+    {"\x28\xb5\x2f\xfd", "compressed with zstd; pipe it through zstd -dc", false},
+    {"BZh", "compressed with bzip2; pipe it through bzip2 -dc", true},
+    {"\3757zXZ", "compressed with xz; pipe it through xz -dc", false},
 };
 
-static ak_status refuse_strangers(ak_input *input, ak_error *error)
+static ak_status refuse_strangers(ak_input *input, ak_format format, ak_error *error)
 {
     for (size_t i = 0; i < AK_COUNT(strangers); i++) {
         bool found;
         if (ak_input_starts_with(input, ak_view_of(strangers[i].magic), &found, error))
             return error->status;
-        if (found)
+        if (found && !(strangers[i].could_be_heading && ak_format_is_csv(format)))
             return ak_error_set(error, AK_BAD_DATA, "the input is %s", strangers[i].what);
     }
     return AK_OK;
@@ -69,8 +70,9 @@ static ak_status judge_empty(const ak_source_options *options, ak_format format,
     const ak_resolver_options *places = &options->resolver->options;
     bool enveloped = format == AK_FORMAT_SOE || format == AK_FORMAT_CONFLUENT;
     if (format != AK_FORMAT_UNKNOWN && format != AK_FORMAT_OCF && format != AK_FORMAT_SCHEMA &&
-        (options->schema || (format == AK_FORMAT_JSON && !only_input) || format >= AK_FORMAT_RAW ||
-         ak_resolver_has_own_descriptors(options->resolver) ||
+        (options->schema ||
+         ((format == AK_FORMAT_JSON || ak_format_is_csv(format)) && !only_input) ||
+         format >= AK_FORMAT_RAW || ak_resolver_has_own_descriptors(options->resolver) ||
          (enveloped && (places->store_count || places->registry.url))))
         return AK_OK;
     return ak_error_set(
@@ -85,6 +87,17 @@ static ak_format presume(const ak_input *input, const ak_source_options *options
         return options->format;
     if (options->framing.kind)
         return AK_FORMAT_SOE;
+    static const struct {
+        const char *suffix;
+        ak_format format;
+    } named[] = {{".csv", AK_FORMAT_CSV},
+                 {".csv.gz", AK_FORMAT_CSV},
+                 {".tsv", AK_FORMAT_TSV},
+                 {".tsv.gz", AK_FORMAT_TSV}};
+    for (size_t i = 0; options->fallback == AK_FORMAT_JSON && i < AK_COUNT(named); i++) {
+        if (ak_path_ends_with(input->name, named[i].suffix))
+            return named[i].format;
+    }
     /* A file that is named as Avro and is not must not pass for JSON of no records. */
     return ak_path_ends_with(input->name, ".avro") ? AK_FORMAT_UNKNOWN : options->fallback;
 }
@@ -112,10 +125,11 @@ ak_status ak_detect_format(ak_input *input, const ak_source_options *options, bo
         *format = container ? AK_FORMAT_OCF : AK_FORMAT_SOE;
     if (container && *format != AK_FORMAT_OCF && (options->schema || !any_start))
         return ak_error_set(error, AK_BAD_DATA, "this is an Avro container; leave out --from");
-    if (container || ak_format_is_messages(*format))
+    if (container || ak_format_is_messages(*format) || options->encoding)
         return AK_OK;
     bool binary = first.bytes[0] == 0;
-    if (refuse_strangers(input, error) || ak_input_peek(input, binary ? 4 : 1, &first, error))
+    if (refuse_strangers(input, *format, error) ||
+        ak_input_peek(input, binary ? 4 : 1, &first, error))
         return error->status;
     bool unknown = *format == AK_FORMAT_UNKNOWN || *format == AK_FORMAT_OCF ||
                    (binary && !options->format && (first.size < 4 || first.bytes[1] == 0));

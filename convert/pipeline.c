@@ -1,7 +1,7 @@
 /* The stages that join a source to a sink:
  *
- *   cut (in order), decode and reshape (parallel), window and regroup (in order), encode
- * (parallel), write (in order)
+ *   cut (in order), decode and transform (parallel), window and regroup (in order),
+ *   encode (parallel), write (in order)
  *
  * A fault does not stop a batch. It travels on behind the good records, and ends the run when
  * they have been written, so that errors come in the input's order whatever the threads do. */
@@ -9,6 +9,7 @@
 #include "base/stop.h"
 #include "convert/rejects.h"
 #include "convert/reshape.h"
+#include "convert/select/filter.h"
 #include "convert/source.h"
 #include "convert/survey.h"
 #include "convert/window.h"
@@ -26,6 +27,8 @@ enum {
 typedef struct job {
     ak_batch batch;
     ak_reshaper reshaper;
+    ak_filter filter;
+    ak_reshaper picker;
     /* These hold for its last part. */
     bool flushes;
     bool ends_input;
@@ -38,6 +41,8 @@ typedef struct pipeline {
     ak_sink *sink;
     const ak_pipeline_options *options;
     ak_stop *stop;
+    ak_condition *conditions;
+    uint64_t total_bytes;
     /* Each of the rest belongs to one ordered stage. */
     uint64_t flush_due;
     ak_window window;
@@ -74,6 +79,21 @@ static ak_verdict cut(void *context, void *argument)
     return last ? AK_NO_MORE_JOBS : AK_GO_ON;
 }
 
+static void transform(const pipeline *self, job *work)
+{
+    const ak_pipeline_options *options = self->options;
+    const ak_reading *reading = &self->source->reading;
+    ak_batch *batch = &work->batch;
+    if (options->reader_schema)
+        ak_reshape(&work->reshaper, batch, reading, (ak_shape){.schema = options->reader_schema});
+    if (options->where_count)
+        ak_filter_apply(&work->filter, batch, reading, self->conditions, options->where_count);
+    if (options->field_lists)
+        ak_reshape(&work->picker, batch, reading,
+                   (ak_shape){NULL, options->fields, options->field_lists});
+    ak_batch_check_memory(batch);
+}
+
 static ak_verdict decode(void *context, void *argument)
 {
     const ak_reading *reading = &((pipeline *)context)->source->reading;
@@ -82,10 +102,8 @@ static ak_verdict decode(void *context, void *argument)
     ak_batch_reset(batch);
     bool more = batch->has_cut && batch->decoder->decode(batch->decoder, batch);
     ak_batch_check_memory(batch);
-    if (reading->reader_schema && batch->has_cut) {
-        ak_reshape(&work->reshaper, batch, reading);
-        ak_batch_check_memory(batch);
-    }
+    if (batch->has_cut)
+        transform(context, work);
     ak_fault *cut_fault = &batch->cut_fault;
     if (!more && reading->inspects && ak_status_is_damage(cut_fault->error.status))
         ak_batch_add_damage(batch, cut_fault, cut_fault->unit ? cut_fault->offset : 0,
@@ -134,7 +152,13 @@ static void add_to_report(pipeline *self, const ak_batch *batch)
         report->replaced_sequences += loss->replaced_sequences;
         report->skipped_tombstones += loss->tombstones;
         report->truncated_timestamps += loss->truncated_timestamps;
+        report->guarded_cells += loss->guarded_cells;
+        report->unguarded_cells += loss->unguarded_cells;
     }
+    const ak_meter *meter = &self->options->meter;
+    if (meter->on_progress && batch->has_cut)
+        meter->on_progress(meter->context, batch->bytes_before + batch->raw.size, self->total_bytes,
+                           report->records);
     if (batch->note.message[0])
         ak_notify(&self->options->listener, batch->note.message);
 }
@@ -182,6 +206,8 @@ static ak_status run_stages(pipeline *self)
     for (size_t i = 0; i < work.job_count; i++) {
         ak_batch_clear(&jobs[i].batch);
         ak_reshaper_clear(&jobs[i].reshaper);
+        ak_filter_clear(&jobs[i].filter);
+        ak_reshaper_clear(&jobs[i].picker);
     }
     free(jobs);
     return status ? status : self->status;
@@ -191,16 +217,28 @@ static ak_status run_stages(pipeline *self)
 static void introduce(ak_source *source, ak_sink *sink, const ak_pipeline_options *options)
 {
     ak_reading *reading = &source->reading;
-    reading->need = sink->need;
+    bool selects = options->where_count || options->field_lists;
+    reading->need = options->where_count && sink->need < AK_NEED_BYTES ? AK_NEED_BYTES : sink->need;
     reading->checks = sink->checks;
-    reading->takes_opaque = sink->takes_opaque;
+    reading->takes_opaque = sink->takes_opaque && !selects;
     reading->reader_schema = options->reader_schema;
     reading->keeps_rejects = options->rejects != NULL;
     reading->inspects = options->inspector != NULL;
     reading->keeps_blocks = sink->takes_blocks && !options->reader_schema && !options->rejects &&
-                            !options->skip && !options->has_limit;
+                            !options->skip && !options->has_limit && !selects;
     sink->limits = &reading->options.limits;
     sink->input_is_stream = ak_source_has_stream(source);
+}
+
+static ak_status parse_conditions(pipeline *self)
+{
+    const ak_pipeline_options *options = self->options;
+    if (!(self->conditions = calloc(options->where_count + 1, sizeof *self->conditions)))
+        return ak_error_no_memory(self->error);
+    ak_status status = AK_OK;
+    for (size_t i = 0; !status && i < options->where_count; i++)
+        status = ak_condition_parse(options->where[i], &self->conditions[i], self->error);
+    return status;
 }
 
 ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_options *options,
@@ -210,6 +248,7 @@ ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_op
         source,
         sink,
         options,
+        .total_bytes = options->meter.on_progress ? ak_source_size(source) : 0,
         .flush_due = AK_NO_DEADLINE,
         .window = {options->skip, options->has_limit ? options->limit : UINT64_MAX},
         .rejects = {.options = options},
@@ -218,6 +257,7 @@ ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_op
         .error = error,
     };
     *report = (ak_report){0};
+    source->must_stay_live = sink->tick_ms && ak_source_has_stream(source);
     const ak_schema *inferred;
     if (sink->need != AK_NEED_SKETCH && source->reading.options.fallback == AK_FORMAT_JSON &&
         ak_source_infer(source, options, &inferred, error))
@@ -229,7 +269,10 @@ ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_op
     ak_status status = ak_stop_new(&self.stop, error);
     source->stops.from_pipeline = self.stop;
     if (!status)
+        status = parse_conditions(&self);
+    if (!status)
         status = run_stages(&self);
+    free(self.conditions);
     /* The signal that stops us may also have killed our producer, whose end looks like any other.
      */
     if (!status && ak_stop_requested(source->stops.from_caller))

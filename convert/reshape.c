@@ -2,25 +2,44 @@
 
 #include "base/limits.h"
 
+typedef struct reshaping {
+    const ak_schema *reader;
+    ak_adapt_plan plan;
+} reshaping;
+
 /* The reshaping of one batch. */
 typedef struct job {
     ak_reshaper *self;
     ak_batch *batch;
     const ak_reading *reading;
-    const ak_schema *reader;
+    ak_shape shape;
     ak_record_adapter *adapt;
-    const ak_schema *writer; /* of the last run, with its plan */
+    /* Of the last run. */
+    const ak_schema *writer;
+    const ak_schema *reader;
     const ak_adapt_plan *plan;
 } job;
+
+static ak_status compile_into(reshaping *made, ak_arena *arena, const ak_schema *writer,
+                              const job *work, ak_error *error)
+{
+    ak_schema *picked = NULL;
+    if (!work->shape.schema &&
+        (ak_schema_pick_fields(writer, work->shape.fields, work->shape.field_lists,
+                               &work->reading->options.limits, &picked, error) ||
+         ak_plans_keep(&work->self->plans, picked, error)))
+        return error->status;
+    made->reader = picked ? picked : work->shape.schema;
+    return ak_adapt_compile(arena, writer, made->reader, &made->plan, error);
+}
 
 static void *compile(ak_arena *arena, const ak_schema *writer, const void *context)
 {
     const job *work = context;
-    ak_adapt_plan *plan = ak_arena_take(arena, 1, sizeof *plan);
+    reshaping *made = ak_arena_take(arena, 1, sizeof *made);
     ak_error error;
-    if (plan ? !ak_adapt_compile(arena, writer, work->reader, plan, &error)
-             : !ak_error_no_memory(&error))
-        return plan;
+    if (made ? !compile_into(made, arena, writer, work, &error) : !ak_error_no_memory(&error))
+        return made;
     ak_fault_set(&work->batch->fault, error.status, "%s", error.message);
     return NULL;
 }
@@ -31,12 +50,15 @@ static bool choose_plan(job *work, const ak_schema *writer)
         return true;
     ak_status before = work->batch->fault.error.status;
     work->batch->fault.error.status = AK_NO_MEMORY;
-    if (!(work->plan = ak_plans_get(&work->self->plans, writer, compile, work)))
+    const reshaping *found = ak_plans_get(&work->self->plans, writer, compile, work);
+    if (!found)
         return !(work->batch->fault.error.status == AK_NO_MEMORY
                      ? ak_error_no_memory(&work->batch->fault.error)
                      : AK_BAD_DATA);
     work->batch->fault.error.status = before;
     work->writer = writer;
+    work->reader = found->reader;
+    work->plan = &found->plan;
     return true;
 }
 
@@ -140,18 +162,19 @@ static bool reshape_run(job *work, ak_run run)
     return true;
 }
 
-void ak_reshape(ak_reshaper *reshaper, ak_batch *batch, const ak_reading *reading)
+void ak_reshape(ak_reshaper *reshaper, ak_batch *batch, const ak_reading *reading, ak_shape shape)
 {
     ak_fault misfit;
-    job work = {reshaper, batch, reading, reading->reader_schema,
-                .adapt = AK_BEST_VARIANT(ak_adapt_record)};
+    job work = {reshaper, batch, reading, shape, .adapt = AK_BEST_VARIANT(ak_adapt_record)};
     ak_adapter *adapter = &reshaper->adapter;
     *adapter = (ak_adapter){&reshaper->data, .limits = &reading->options.limits,
                             .most_out = reading->options.limits.block_bytes, .fault = &misfit,
                             .marks = adapter->marks};
     ak_buffer_swap(&batch->runs, &reshaper->old_runs);
     batch->runs.size = reshaper->data.size = 0;
-    bool fits = !batch->preamble.schema || choose_plan(&work, batch->preamble.schema);
+    ak_plans_release(&reshaper->plans);
+    bool fits = !batch->records_schema || choose_plan(&work, batch->records_schema);
+    batch->records_schema = shape.schema ? shape.schema : work.reader;
     uint64_t reached = 0;
     for (size_t i = 0; fits && i < AK_ITEM_COUNT(reshaper->old_runs, ak_run); i++) {
         reached = AK_ITEMS(reshaper->old_runs, ak_run)[i].records_before;
@@ -159,7 +182,7 @@ void ak_reshape(ak_reshaper *reshaper, ak_batch *batch, const ak_reading *readin
     }
     if (!fits)
         ak_batch_keep_extras(batch, 0, reached);
-    batch->records_schema = reading->reader_schema;
+
     adapter->fault = NULL;
 }
 

@@ -1,4 +1,4 @@
-/* The transform behind --reader-schema: it gives every run one schema. */
+/* The transform behind --reader-schema and --fields: it gives each run another schema. */
 #ifndef AK_CONVERT_RESHAPE_H
 #define AK_CONVERT_RESHAPE_H
 
@@ -14,7 +14,14 @@ typedef struct ak_reshaper {
     ak_buffer old_runs;
 } ak_reshaper;
 
-void ak_reshape(ak_reshaper *reshaper, ak_batch *batch, const ak_reading *reading);
+/* One schema for all, or else those fields of each run's own. */
+typedef struct ak_shape {
+    const ak_schema *schema;
+    const char *const *fields;
+    size_t field_lists;
+} ak_shape;
+
+void ak_reshape(ak_reshaper *reshaper, ak_batch *batch, const ak_reading *reading, ak_shape shape);
 void ak_reshaper_clear(ak_reshaper *reshaper);
 
 #endif

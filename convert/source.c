@@ -1,6 +1,8 @@
 #include "convert/source.h"
 
+#include "base/files.h"
 #include "base/limits.h"
+#include "convert/csv/reader.h"
 #include "convert/detect.h"
 #include "convert/json/reader.h"
 #include "convert/messages/reader.h"
@@ -63,13 +65,17 @@ static ak_status new_reader(ak_source *self, ak_format format, ak_reader **reade
         return ak_ocf_reader_new(&self->input, &self->reading, self->reader, reader, error);
     if (format == AK_FORMAT_SCHEMA)
         return ak_schema_reader_new(&self->input, &self->reading, reader, error);
+    if (ak_input_decode_text(&self->input, self->reading.options.encoding, error))
+        return error->status;
+    if (ak_format_is_csv(format))
+        return ak_csv_reader_new(&self->reading, format, reader, error);
     return ak_json_reader_new(&self->reading, format == AK_FORMAT_AVRO_JSON, reader, error);
 }
 
 static ak_status start_reader(ak_source *self, ak_error *error)
 {
     ak_format format;
-    ak_reader *reader;
+    ak_reader *reader = NULL;
     if (ak_detect_format(&self->input, &self->reading.options, self->path_count == 1, &format,
                          error) ||
         new_reader(self, format, &reader, error))
@@ -172,16 +178,33 @@ static bool is_plain_file(const char *path)
     return strcmp(path, "-") != 0 && stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
 }
 
+static bool look_at(const char *path, struct stat *facts)
+{
+    return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, facts) : stat(path, facts)) == 0;
+}
+
 bool ak_source_has_stream(const ak_source *source)
 {
+    struct stat facts;
     for (size_t i = 0; i < source->path_count; i++) {
-        const char *path = source->paths[i];
-        struct stat facts;
-        if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &facts) : stat(path, &facts)) == 0 &&
-            !S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode))
+        if (look_at(source->paths[i], &facts) && !S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode))
             return true;
     }
     return false;
+}
+
+uint64_t ak_source_size(const ak_source *source)
+{
+    uint64_t size = 0;
+    struct stat facts;
+    for (size_t i = 0; i < source->path_count; i++) {
+        const char *path = source->paths[i];
+        if (source->reading.options.split.parts || ak_path_ends_with(path, ".gz") ||
+            !look_at(path, &facts) || !S_ISREG(facts.st_mode))
+            return 0;
+        size += (uint64_t)facts.st_size;
+    }
+    return size;
 }
 
 /* What is wrong with an input is told when its turn comes. */

@@ -18,7 +18,8 @@ struct ak_source {
     size_t next_path;
     ak_spool *spools; /* NULL, or one for each path */
     ak_schema *inferred;
-    ak_arena labels; /* of URLs, which batches name after their input is closed */
+    bool must_stay_live; /* so it cannot be read twice */
+    ak_arena labels;     /* of URLs, which batches name after their input is closed */
     uint64_t bytes_read;
 
     ak_input input;
@@ -35,6 +36,8 @@ bool ak_source_may_stall(const ak_source *source);
 
 /* Whether some input cannot be read a second time. */
 bool ak_source_has_stream(const ak_source *source);
+/* The bytes in all the inputs, or 0 where only reading them would tell. */
+uint64_t ak_source_size(const ak_source *source);
 /* Shows the sink the header of each container that is a plain file, where there are several inputs.
  */
 ak_status ak_source_read_headers_ahead(ak_source *source, ak_sink *sink, ak_error *error);

@@ -63,6 +63,16 @@ void ak_batch_add_run(ak_batch *batch, ak_run run)
         ak_buffer_append(&batch->runs, &run, sizeof run);
 }
 
+void ak_batch_turn_run(ak_batch *batch, ak_run *run)
+{
+    size_t marks = AK_ITEM_COUNT(batch->marks, ak_mark);
+    run->size = batch->data.size - run->start;
+    if ((run->count = marks - run->first_mark))
+        ak_buffer_append(&batch->runs, run, sizeof *run);
+    *run = (ak_run){run->schema,    &batch->data,        batch->data.size,
+                    .marked = true, .first_mark = marks, .records_before = batch->progress.records};
+}
+
 void ak_batch_add_reject(ak_batch *batch, size_t start)
 {
     ak_reject reject = {batch->fault.record - 1, start, batch->rejected_bytes.size, 0};

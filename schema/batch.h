@@ -46,6 +46,8 @@ typedef struct ak_loss {
     uint64_t replaced_sequences;
     uint64_t tombstones;
     uint64_t truncated_timestamps;
+    uint64_t guarded_cells;
+    uint64_t unguarded_cells;
 } ak_loss;
 
 /* As ak_damage, with its cause as an offset in the batch's `damage_causes`. */
@@ -167,10 +169,14 @@ AK_INLINE void ak_batch_keep_next_run(ak_batch *batch)
     batch->runs.size += sizeof(ak_run);
 }
 
+/* For records that are appended to `data` with their marks: ends the run under way, and starts one
+ * after the records seen so far. The first is zeroed but for its schema. */
+void ak_batch_turn_run(ak_batch *batch, ak_run *run);
+
 AK_INLINE void ak_batch_add_loss(ak_batch *batch, ak_loss loss)
 {
     if (loss.dropped_fields || loss.replaced_sequences || loss.tombstones ||
-        loss.truncated_timestamps)
+        loss.truncated_timestamps || loss.guarded_cells || loss.unguarded_cells)
         ak_buffer_append(&batch->losses, &loss, sizeof loss);
 }
 

@@ -17,6 +17,14 @@ static struct ak_plan_slot *find(const ak_plans *plans, const ak_schema *schema)
     }
 }
 
+static void forget(ak_plans *plans)
+{
+    for (size_t i = 0; plans->slots && i < SLOTS; i++)
+        ak_schema_free(plans->slots[i].schema);
+    ak_arena_clear(&plans->arena);
+    *plans = (ak_plans){.kept = plans->kept};
+}
+
 void *ak_plans_get(ak_plans *plans, const ak_schema *schema, ak_plan_compiler *compile,
                    const void *options)
 {
@@ -24,7 +32,7 @@ void *ak_plans_get(ak_plans *plans, const ak_schema *schema, ak_plan_compiler *c
     if (slot && slot->schema)
         return slot->plan;
     if (plans->count == MOST_PLANS || plans->schema_bytes > MOST_SCHEMA_BYTES)
-        ak_plans_clear(plans);
+        forget(plans);
     if (!plans->slots &&
         !(plans->slots = ak_arena_take(&plans->arena, SLOTS, sizeof *plans->slots)))
         return NULL;
@@ -37,10 +45,26 @@ void *ak_plans_get(ak_plans *plans, const ak_schema *schema, ak_plan_compiler *c
     return plan;
 }
 
+ak_status ak_plans_keep(ak_plans *plans, ak_schema *schema, ak_error *error)
+{
+    size_t had = plans->kept.size;
+    ak_buffer_append(&plans->kept, (const void *)&schema, sizeof(ak_schema *));
+    if (plans->kept.size > had)
+        return AK_OK;
+    ak_schema_free(schema);
+    return ak_error_no_memory(error);
+}
+
+void ak_plans_release(ak_plans *plans)
+{
+    if (AK_ITEM_COUNT(plans->kept, ak_schema *) > plans->count)
+        ak_plans_clear(plans);
+}
+
 void ak_plans_clear(ak_plans *plans)
 {
-    for (size_t i = 0; plans->slots && i < SLOTS; i++)
-        ak_schema_free(plans->slots[i].schema);
-    ak_arena_clear(&plans->arena);
-    *plans = (ak_plans){0};
+    forget(plans);
+    for (size_t i = 0; i < AK_ITEM_COUNT(plans->kept, ak_schema *); i++)
+        ak_schema_free(AK_ITEMS(plans->kept, ak_schema *)[i]);
+    ak_buffer_clear(&plans->kept);
 }

@@ -13,11 +13,16 @@ typedef struct ak_plans {
     size_t count;
     size_t schema_bytes;
     ak_arena arena;
+    ak_buffer kept; /* of ak_schema * */
 } ak_plans;
 
 /* The plan for a schema, which lasts until the next call. NULL if memory runs out. */
 void *ak_plans_get(ak_plans *plans, const ak_schema *schema, ak_plan_compiler *compile,
                    const void *options);
+/* Takes over a schema that a compiler made, even if it fails. It outlasts its plan, since runs may
+ * have it, until a release between two batches. */
+ak_status ak_plans_keep(ak_plans *plans, ak_schema *schema, ak_error *error);
+void ak_plans_release(ak_plans *plans);
 void ak_plans_clear(ak_plans *plans);
 
 #endif

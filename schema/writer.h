@@ -33,6 +33,11 @@ struct ak_sink {
  * set, if memory runs out. */
 void *ak_batch_encoder(ak_batch *batch, void (*free_encoder)(ak_encoder *), size_t size);
 
+/* Whether a printer that stopped at `end`, or failed with NULL, took just the run. If not, it sets
+ * the fault. */
+bool ak_sink_check_printed(const ak_sink *sink, ak_batch *batch, ak_run *run, const uint8_t *end,
+                           const ak_buffer *text);
+
 /* The usual `write`: the batch's `out` as it is. */
 ak_status ak_sink_write_out(ak_sink *sink, const ak_batch *batch, ak_error *error);
 

@@ -1,5 +1,5 @@
 /* Inferring a source's schema: a first run of the pipeline, whose sink merges sketches. */
-#include "convert/infer/sketch.h"
+#include "convert/csv/observe.h"
 #include "convert/source.h"
 #include "schema/writer.h"
 
@@ -24,7 +24,8 @@ static ak_status sketch_source(ak_source *source, const ak_pipeline_options *opt
 {
     ak_arena_clear(&sink->arena);
     *sink = (sketch_sink){.sink = {.write = merge_batch, .need = AK_NEED_SKETCH}};
-    ak_pipeline_options whole = {.threads = options->threads, .rejects = options->rejects};
+    ak_pipeline_options whole = {
+        .threads = options->threads, .rejects = options->rejects, .meter = options->meter};
     ak_report report;
     ak_status status = ak_pipeline_run(source, &sink->sink, &whole, &report, error);
     ak_source_rewind(source);
@@ -38,8 +39,12 @@ ak_status ak_source_infer(ak_source *source, const ak_pipeline_options *options,
     *schema = source->reading.options.schema;
     if (*schema || ak_source_first_format(source, &format, error))
         return *schema ? AK_OK : error->status;
-    if (format != AK_FORMAT_JSON)
+    if (format != AK_FORMAT_JSON && !ak_format_is_csv(format))
         return AK_OK;
+    if (source->must_stay_live)
+        return ak_error_set(error, AK_BAD_USAGE,
+                            "inference waits for the end of a stream, so no file could end by the "
+                            "clock; give a schema with -s");
     source->reading.schema_is_inferred = true;
     sketch_sink sink = {0};
     ak_status status = ak_source_make_rewindable(source, error);
@@ -50,6 +55,7 @@ ak_status ak_source_infer(ak_source *source, const ak_pipeline_options *options,
         source->reading.arrays_are_records = true;
         status = sketch_source(source, options, &sink, error);
     }
+    ak_csv_settle(&sink.records);
     if (!status)
         status = ak_sketch_to_schema(&sink.arena, &sink.records, &source->reading.options.limits,
                                      &source->inferred, error);

@@ -13,14 +13,6 @@ AK_INLINE uint64_t escaped_by(uint64_t backslashes, uint64_t escaped)
     return escaped;
 }
 
-/* Each bit becomes the parity of those up to it: set from an opening quote to before its close. */
-AK_INLINE uint32_t running_parity(uint32_t bits)
-{
-    for (unsigned shift = 1; shift < 32; shift *= 2)
-        bits ^= bits << shift;
-    return bits;
-}
-
 static void count_brackets(ak_json_scan *scan, ak_view text)
 {
     int64_t depth = scan->depth;
@@ -32,7 +24,7 @@ static void count_brackets(ak_json_scan *scan, ak_view text)
         ak_vector bytes = ak_vector_load(text.bytes + at);
         escaped = escaped_by(ak_vector_equal(bytes, '\\') & real, escaped);
         uint32_t quotes = ak_vector_equal(bytes, '"') & real & ~(uint32_t)escaped;
-        uint32_t quoted = running_parity(quotes) ^ -in_string;
+        uint32_t quoted = ak_running_parity(quotes) ^ -in_string;
         uint32_t outside = ~quoted & real;
         depth += __builtin_popcount((ak_vector_equal(bytes, '{') | ak_vector_equal(bytes, '[')) &
                                     outside);

@@ -47,22 +47,6 @@ static void place_fault(const json_decoder *self, ak_batch *batch, bool in_recor
     batch->fault.record = in_record ? batch->progress.records + 1 : 0;
 }
 
-/* Ends the run under way, and starts one after the records seen so far. */
-static void turn_run(json_decoder *self, ak_batch *batch)
-{
-    ak_run *run = &self->run;
-    size_t marks = AK_ITEM_COUNT(batch->marks, ak_mark);
-    run->size = batch->data.size - run->start;
-    if ((run->count = marks - run->first_mark))
-        ak_buffer_append(&batch->runs, run, sizeof *run);
-    *run = (ak_run){self->reading->options.schema,
-                    &batch->data,
-                    batch->data.size,
-                    .marked = true,
-                    .first_mark = marks,
-                    .records_before = batch->progress.records};
-}
-
 /* NULL where nothing tells: for a malformed item of a big array. */
 static const uint8_t *end_of_record(const json_decoder *self, const ak_batch *batch,
                                     bool *malformed)
@@ -116,7 +100,7 @@ static bool reject_record(json_decoder *self, ak_batch *batch)
     ak_buffer_append_byte(&batch->rejected_bytes, '\n');
     batch->fault.record = ++batch->progress.records;
     ak_batch_add_reject(batch, start);
-    turn_run(self, batch);
+    ak_batch_turn_run(batch, &self->run);
     self->in = end;
     return true;
 }
@@ -179,15 +163,15 @@ static bool decode(ak_decoder *decoder, ak_batch *batch)
     json_decoder *self = (json_decoder *)decoder;
     if (!self->in && !start_chunk(self, batch))
         return !ak_error_no_memory(&batch->fault.error);
-    self->run = (ak_run){0};
-    turn_run(self, batch);
+    self->run = (ak_run){.schema = self->reading->options.schema};
+    ak_batch_turn_run(batch, &self->run);
     bool in_record = false;
     bool full = false;
     while (!in_record && !(full = batch->data.size >= AK_PART_BYTES) && reach_record(self, batch))
         in_record = !take_record(self, batch) && !reject_record(self, batch);
     if (batch->fault.error.status)
         place_fault(self, batch, in_record);
-    turn_run(self, batch);
+    ak_batch_turn_run(batch, &self->run);
     batch->sketch = self->plan ? NULL : &self->sketcher.records;
 
     uint64_t records = batch->progress.records;

@@ -12,7 +12,7 @@ static ak_status write_line(ak_output *output, ak_buffer *json, bool pretty, ak_
     ak_buffer_append_byte(json, '\n');
     if (!json->failed)
         ak_json_lay_out(&line, ak_buffer_view(json),
-                        (ak_layout){pretty, ak_output_is_terminal(output)});
+                        (ak_layout){pretty, ak_output_is_terminal(output), false});
     ak_status status = json->failed || line.failed
                            ? ak_error_no_memory(error)
                            : ak_output_write(output, line.bytes, line.size, error);

@@ -7,6 +7,7 @@
 typedef struct ak_layout {
     bool indent;       /* by two spaces, as jq does */
     bool for_terminal; /* DEL and the C1 controls are escaped too, though JSON allows them */
+    bool color;
 } ak_layout;
 
 /* Appends valid JSON text that has no spaces between its tokens, and padding after it. */

@@ -61,4 +61,10 @@ typedef struct ak_parse_options {
 /* An ak_plan_compiler. It takes ak_parse_options, and gives the root's node. */
 void *ak_parse_plan_compile(ak_arena *arena, const ak_schema *schema, const void *options);
 
+/* The node for another type of the same schema. */
+AK_INLINE ak_parse_node *ak_parse_node_for(ak_parse_node *node, const ak_type *type)
+{
+    return node - node->type->index + type->index;
+}
+
 #endif

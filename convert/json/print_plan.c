@@ -1,7 +1,5 @@
 #include "convert/json/print_plan.h"
 
-#include "convert/json/escape.h"
-
 /* A routine that some step calls, and that is compiled once the current one is done. */
 typedef struct task {
     ak_print_routine *routine;
@@ -51,7 +49,7 @@ static size_t add_step(compiler *self, ak_print_step step)
         ak_print_step next = last ? step : (ak_print_step){.action = AK_FORM_NULL};
         next.text_size = (uint8_t)ak_min(self->text.size - at, sizeof step.text);
         next.depth = self->depth;
-        if (next.text_size)
+        if (self->text.bytes)
             memcpy(next.text, self->text.bytes + at, next.text_size);
         ak_buffer_append(&self->steps, &next, sizeof next);
         if (last)
@@ -218,18 +216,37 @@ static void compile_routine(compiler *self, task job, char separator)
             (ak_print_routine){memcpy(steps, self->steps.bytes, self->steps.size), self->deepest};
 }
 
-void *ak_print_plan_compile(ak_arena *arena, const ak_schema *schema, const void *dialect)
+ak_print_routine *ak_print_plan_compile_each(ak_arena *arena, const ak_schema *schema,
+                                             const ak_dialect *dialect, const ak_type *const *types,
+                                             size_t count)
 {
     compiler self = {.arena = arena, .dialect = dialect};
     self.by_type = take(&self, ak_schema_type_count(schema), sizeof(shared));
-    ak_print_routine *line = take(&self, 1, sizeof *line);
-    if (!self.failed)
-        compile_routine(&self, (task){.routine = line, .type = schema->root}, '\n');
+    ak_print_routine *lines = take(&self, count, sizeof *lines);
+    for (size_t i = 0; !self.failed && i < count; i++) {
+        if (types[i])
+            compile_routine(&self, (task){.routine = &lines[i], .type = types[i]}, '\n');
+    }
     for (size_t i = 0; !self.failed && i < AK_ITEM_COUNT(self.tasks, task); i++)
         compile_routine(&self, AK_ITEMS(self.tasks, task)[i], ',');
     bool failed = self.failed || self.tasks.failed || self.steps.failed || self.text.failed;
     ak_buffer_clear(&self.tasks);
     ak_buffer_clear(&self.steps);
     ak_buffer_clear(&self.text);
-    return failed ? NULL : line;
+    return failed ? NULL : lines;
+}
+
+void *ak_print_plan_compile(ak_arena *arena, const ak_schema *schema, const void *dialect)
+{
+    return ak_print_plan_compile_each(arena, schema, dialect, &schema->root, 1);
+}
+
+ak_checks ak_checks_for(const ak_dialect *dialect)
+{
+    bool strict = !dialect->style.replace_invalid;
+    return (ak_checks){
+        .strings = strict,
+        .bytes_as_text = strict && !dialect->avro_json && dialect->style.bytes == AK_BYTES_TEXT,
+        .decimals = !dialect->avro_json,
+    };
 }

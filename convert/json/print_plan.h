@@ -4,7 +4,9 @@
 #define AK_CONVERT_JSON_PRINT_PLAN_H
 
 #include "base/vector.h"
+#include "convert/json/escape.h"
 #include "convert/json/unions.h"
+#include "schema/batch.h"
 
 /* A step's action is the ak_form of its value, or one of these. AK_FORM_NULL is text alone. */
 enum {
@@ -48,6 +50,14 @@ typedef struct ak_careful_union {
 /* An ak_plan_compiler. It takes an ak_dialect, and gives the routine that prints one line. */
 void *ak_print_plan_compile(ak_arena *arena, const ak_schema *schema, const void *dialect);
 
+/* The same for some of the schema's types: a routine for each that is not NULL. */
+ak_print_routine *ak_print_plan_compile_each(ak_arena *arena, const ak_schema *schema,
+                                             const ak_dialect *dialect, const ak_type *const *types,
+                                             size_t count);
+
+/* What printing checks, and so what a walk must check to explain why it stopped. */
+ak_checks ak_checks_for(const ak_dialect *dialect);
+
 typedef struct ak_printer {
     ak_buffer *out;
     const uint8_t *end; /* of the input, with padding after it */
@@ -59,6 +69,26 @@ typedef struct ak_printer {
     uint64_t empty_items;
     const uint8_t *room_end; /* while `out` is before it, any step but a string fits */
 } ak_printer;
+
+/* Names and nulls make text from no data, so that part of it needs a bound of its own. */
+AK_INLINE void ak_printer_start_batch(ak_printer *printer, ak_buffer *out, const ak_limits *limits,
+                                      const ak_dialect *dialect)
+{
+    printer->out = out;
+    printer->limits = limits;
+    printer->most_text = limits->block_bytes;
+    printer->replace_invalid = dialect->style.replace_invalid;
+}
+
+/* Returns its first record. */
+AK_INLINE const uint8_t *ak_printer_start_run(ak_printer *printer, const ak_run *run)
+{
+    ak_view records = ak_run_view(run);
+    printer->end = records.bytes + records.size;
+    printer->empty_items = printer->replaced = 0;
+    printer->most_text += AK_ESCAPE_GROWTH * records.size;
+    return records.bytes;
+}
 
 /* Appends the text of `count` records, and returns the byte after them. Returns NULL if a record
  * is bad, the text passes `most_text`, or memory runs out. */

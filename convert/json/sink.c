@@ -1,6 +1,5 @@
 /* The sink that prints records as JSON. */
-#include "base/limits.h"
-#include "convert/json/escape.h"
+
 #include "convert/json/layout.h"
 #include "convert/json/print_plan.h"
 #include "schema/plans.h"
@@ -32,18 +31,6 @@ static void free_encoder(ak_encoder *encoder)
     free(self);
 }
 
-static void explain_failure(const ak_sink *sink, ak_batch *batch, ak_run *run,
-                            const ak_buffer *text)
-{
-    if (text->failed) {
-        ak_error_no_memory(&batch->fault.error);
-    } else if (ak_run_mark(batch, run, sink->limits, sink->checks)) {
-        ak_fault_unplace(&batch->fault);
-        ak_refuse_size(&batch->fault.error, sink->limits, "the text of the block");
-        ak_run_place_fault(batch, run, 0);
-    }
-}
-
 static bool print_run(const json_sink *self, json_encoder *encoder, ak_batch *batch, ak_run *run)
 {
     ak_printer *printer = &encoder->printer;
@@ -58,14 +45,9 @@ static bool print_run(const json_sink *self, json_encoder *encoder, ak_batch *ba
     }
     if (!encoder->plan)
         return !ak_error_no_memory(&batch->fault.error);
-    ak_view records = ak_run_view(run);
-    printer->end = records.bytes + records.size;
-    printer->empty_items = printer->replaced = 0;
-    printer->most_text += AK_ESCAPE_GROWTH * records.size;
-    const uint8_t *end = self->print_records(printer, encoder->plan, records.bytes, run->count);
-    if (!end)
-        explain_failure(&self->sink, batch, run, printer->out);
-    if (!end || (end != printer->end && !ak_run_check_end(batch, run, end)))
+    const uint8_t *end =
+        self->print_records(printer, encoder->plan, ak_printer_start_run(printer, run), run->count);
+    if (!ak_sink_check_printed(&self->sink, batch, run, end, printer->out))
         return false;
     ak_batch_add_loss(batch, (ak_loss){.replaced_sequences = printer->replaced});
     return true;
@@ -80,11 +62,7 @@ static void print_batch(const ak_sink *sink, ak_batch *batch)
     bool laid_out = self->layout.indent || self->layout.for_terminal;
     ak_buffer *text = laid_out ? &encoder->compact : &batch->out;
     text->size = 0;
-    encoder->printer.out = text;
-    encoder->printer.limits = sink->limits;
-    /* Names and nulls make text from no data, so that part of it needs a bound of its own. */
-    encoder->printer.most_text = sink->limits->block_bytes;
-    encoder->printer.replace_invalid = self->dialect.style.replace_invalid;
+    ak_printer_start_batch(&encoder->printer, text, sink->limits, &self->dialect);
     for (size_t i = 0; i < ak_batch_run_count(batch); i++) {
         size_t good = text->size;
         if (!print_run(self, encoder, batch, ak_batch_run(batch, i))) {
@@ -102,22 +80,17 @@ ak_status ak_sink_new_json(ak_output *output, const ak_json_options *options, ak
     json_sink *self = malloc(sizeof *self);
     if (!self)
         return ak_error_no_memory(error);
-    bool strict = !options->style.replace_invalid;
-    bool plain = !options->avro_json;
     *self = (json_sink){
         .sink = {.encode = print_batch,
                  .write = ak_sink_write_out,
                  .need = AK_NEED_BYTES,
                  .output = output},
         .dialect = {options->avro_json, options->style},
-        .layout = {options->pretty, ak_output_is_terminal(output)},
+        .layout = {options->pretty, ak_output_is_terminal(output) || options->color,
+                   options->color},
         .print_records = AK_BEST_VARIANT(ak_print_records),
     };
-    self->sink.checks = (ak_checks){
-        .strings = strict,
-        .bytes_as_text = strict && plain && options->style.bytes == AK_BYTES_TEXT,
-        .decimals = plain,
-    };
+    self->sink.checks = ak_checks_for(&self->dialect);
     *sink = &self->sink;
     return AK_OK;
 }

@@ -129,3 +129,11 @@ const uint8_t *ak_json_skip_value(const uint8_t *in, uint64_t depth, ak_json_sto
             return *in == closer ? in + 1 : NULL;
     }
 }
+
+bool ak_json_is_value(ak_view text)
+{
+    enum { DEEP = 64 };
+    ak_json_stop stop = {0};
+    const uint8_t *after = ak_json_skip_value(ak_json_skip_space(text.bytes), DEEP, &stop);
+    return after ? ak_json_skip_space(after) == text.bytes + text.size : stop.too_deep;
+}

@@ -57,4 +57,7 @@ typedef struct ak_json_stop {
  * returns NULL and leaves `*stop` where that showed. */
 const uint8_t *ak_json_skip_value(const uint8_t *in, uint64_t depth, ak_json_stop *stop);
 
+/* Whether the text, which a NUL follows, is one value, or starts as one that nests very deep. */
+bool ak_json_is_value(ak_view text);
+
 #endif

@@ -9,11 +9,23 @@
 extern "C" {
 #endif
 
+/* Hears after each batch how far a run has come. `total_bytes` is 0 where it is not known. */
+typedef struct ak_meter {
+    void (*on_progress)(void *context, uint64_t bytes, uint64_t total_bytes, uint64_t records);
+    void *context;
+} ak_meter;
+
 /* Zeroed, it moves every record on all processors and stops at the first bad one. */
 typedef struct ak_pipeline_options {
     size_t threads; /* never changes the records or their order */
     /* If set, every record is resolved to this schema, as the specification says. Borrowed. */
     const ak_schema *reader_schema;
+    /* Then only the records that meet every condition go on, such as "user.age>=18". */
+    const char *const *where;
+    size_t where_count;
+    /* And only these fields of them, as for ak_schema_pick_fields. */
+    const char *const *fields;
+    size_t field_lists;
     uint64_t skip;
     bool has_limit;
     uint64_t limit; /* how many records to take after those skipped */
@@ -24,6 +36,7 @@ typedef struct ak_pipeline_options {
     const ak_inspector *inspector;
     ak_listener
         listener; /* hears of the first rejected records, and of metadata that is not kept */
+    ak_meter meter;
 } ak_pipeline_options;
 
 typedef struct ak_report {
@@ -34,6 +47,8 @@ typedef struct ak_report {
     uint64_t replaced_sequences; /* of invalid UTF-8 */
     uint64_t skipped_tombstones;
     uint64_t truncated_timestamps;
+    uint64_t guarded_cells;   /* of CSV, that got a ' so as not to run as formulas */
+    uint64_t unguarded_cells; /* that were read, and lost one */
 } ak_report;
 
 /* Runs once for a source and a sink. On failure, the sink has had everything before the damage and
@@ -41,8 +56,8 @@ typedef struct ak_report {
 ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_options *options,
                           ak_report *report, ak_error *error);
 
-/* For a source of JSON with no schema, finds one that holds every record, and gives it to the
- * source. That reads all of the input, and copies a pipe to a temporary file. A source whose
+/* For a source of JSON or CSV with no schema, finds one that holds every record, and gives it to
+ * the source. That reads all of the input, and copies a pipe to a temporary file. A source whose
  * fallback is JSON does so by itself when it is run. The schema belongs to the source, and is NULL
  * if the input is of another format. Of the options, the threads and rejects count. */
 ak_status ak_source_infer(ak_source *source, const ak_pipeline_options *options,

@@ -40,6 +40,11 @@ ak_view ak_schema_text(const ak_schema *schema);
  * logical types. Otherwise the error names the first difference. */
 ak_status ak_schema_check_alike(const ak_schema *a, const ak_schema *b, ak_error *error);
 
+/* A reader schema of some fields alone, in the order given. Each list is paths such as
+ * "id,user.name". The caller frees the schema. */
+ak_status ak_schema_pick_fields(const ak_schema *schema, const char *const *lists, size_t count,
+                                const ak_limits *limits, ak_schema **picked, ak_error *error);
+
 /* Adds an owner, who must free it too. */
 ak_schema *ak_schema_share(const ak_schema *schema);
 void ak_schema_free(ak_schema *schema);

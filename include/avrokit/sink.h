@@ -15,10 +15,24 @@ typedef struct ak_json_options {
     bool avro_json; /* the specification's encoding, not plain JSON */
     bool pretty;    /* indented, not a line a record */
     ak_text_style style;
+    bool color;
 } ak_json_options;
 
 ak_status ak_sink_new_json(ak_output *output, const ak_json_options *options, ak_sink **sink,
                            ak_error *error);
+
+/* Zeroed, it writes CSV that is safe to open in a spreadsheet. */
+typedef struct ak_csv_options {
+    ak_format format; /* CSV, exact CSV, TSV or a table */
+    ak_text_style style;
+    /* For a table. */
+    size_t width; /* that its lines are cut to, or 0 */
+    bool color;
+} ak_csv_options;
+
+/* A header, and then a row for each record. All records must have the same columns. */
+ak_status ak_sink_new_csv(ak_output *output, const ak_csv_options *options, ak_sink **sink,
+                          ak_error *error);
 
 /* When to start the next of a series of files. Zeroed, there is no series. */
 typedef struct ak_roll {

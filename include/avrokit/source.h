@@ -15,6 +15,10 @@ typedef enum ak_format {
     AK_FORMAT_OCF,       /* a container file */
     AK_FORMAT_JSON,      /* plain JSON, for jq and people */
     AK_FORMAT_AVRO_JSON, /* the specification's JSON encoding */
+    AK_FORMAT_CSV,       /* safe to open in a spreadsheet */
+    AK_FORMAT_CSV_EXACT, /* with no guard against formulas, for database loaders */
+    AK_FORMAT_TSV,
+    AK_FORMAT_TABLE,     /* for people; it cannot be read */
     AK_FORMAT_SCHEMA,    /* a schema file, which has a preamble and no records */
     AK_FORMAT_SOE,       /* single-object messages */
     AK_FORMAT_CONFLUENT, /* messages that name their schema by a registry's id */
@@ -25,6 +29,11 @@ typedef enum ak_format {
 static inline bool ak_format_is_messages(ak_format format)
 {
     return format >= AK_FORMAT_SOE;
+}
+
+static inline bool ak_format_is_csv(ak_format format)
+{
+    return format >= AK_FORMAT_CSV && format <= AK_FORMAT_TSV;
 }
 
 /* The Kth of N parts of each container, from 1. Together the parts have each record once. */
@@ -46,6 +55,8 @@ typedef struct ak_source_options {
     bool skip_tombstones;
     ak_split split;
     ak_text_style style;
+    const char *encoding; /* of text, as iconv names it. NULL: UTF-8, or UTF-16 with its mark */
+    ak_csv_style csv;
     ak_unknown unknown;
     ak_limits limits;
     const ak_stop *stop; /* may be NULL; borrowed */

@@ -17,4 +17,20 @@ typedef struct ak_text_style {
     bool replace_invalid; /* Invalid UTF-8 becomes U+FFFD and is counted, not an error. */
 } ak_text_style;
 
+typedef enum ak_date_format {
+    AK_DATES_UNAMBIGUOUS,
+    AK_DATES_DAY_FIRST,
+    AK_DATES_MONTH_FIRST,
+    AK_DATES_YEAR_FIRST,
+    AK_DATES_EXCEL, /* numbers count days from 1900 */
+    AK_DATES_EPOCH  /* numbers count the type's own unit from 1970 */
+} ak_date_format;
+
+/* What a file of CSV does not say of itself. Zeroed, anything ambiguous is an error. */
+typedef struct ak_csv_style {
+    ak_date_format dates;
+    char decimal_mark; /* '.' or ',' */
+    char delimiter;
+} ak_csv_style;
+
 #endif

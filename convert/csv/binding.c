@@ -1,0 +1,115 @@
+#include "convert/csv/binding.h"
+
+#include "base/nearest.h"
+#include "base/utf8.h"
+#include "convert/csv/names.h"
+
+ak_status ak_csv_refuse_encoding(ak_view text, ak_error *error)
+{
+    return ak_error_set(error, AK_BAD_DATA,
+                        "\"%s\" is not UTF-8; name its encoding, as in --encoding windows-1252",
+                        ak_excerpt_of(text).text);
+}
+
+static ak_status read_headings(ak_csv_binding *self, ak_row_parser *parser, ak_error *error)
+{
+    ak_names seen;
+    if ((self->cells = ak_csv_filled_cells(&parser->rows)) > AK_CSV_MOST_COLUMNS)
+        return ak_csv_refuse_width(error);
+    if (!(self->headings = ak_arena_take(&self->arena, self->cells, sizeof *self->headings)) ||
+        !(self->unused = ak_arena_take(&self->arena, self->cells, sizeof *self->unused)) ||
+        !ak_names_init(&seen, &self->arena, self->cells))
+        return ak_error_no_memory(error);
+    for (size_t i = 0; i < self->cells; i++) {
+        ak_view name =
+            ak_csv_heading(ak_csv_cell(&parser->rows, i), parser->guarded, &parser->unquoted);
+        const char *made_up = name.size ? NULL : ak_arena_printf(&self->arena, "column%zu", i + 1);
+        parser->failed_cell = i;
+        if (!(name = self->headings[i] =
+                  ak_arena_copy(&self->arena, made_up ? ak_view_of(made_up) : name))
+                 .bytes)
+            return ak_error_no_memory(error);
+        if (!ak_utf8_valid(name))
+            return ak_csv_refuse_encoding(name, error);
+        if (!ak_names_add(&seen, name, 0))
+            return ak_error_set(error, AK_BAD_DATA, "the header has \"%s\" twice",
+                                ak_excerpt_of(name).text);
+    }
+    return AK_OK;
+}
+
+static ak_status refuse_unknown(const ak_csv_columns *columns, ak_view heading, ak_error *error)
+{
+    ak_nearest nearest = {.sought = heading};
+    for (const ak_csv_column *column = columns->first; column < columns->end; column++) {
+        if (column->action != AK_CSV_GROUP)
+            ak_nearest_offer(&nearest, column->name);
+    }
+    ak_error_set(error, AK_BAD_DATA,
+                 "the schema has no field for the column \"%s\" (--unknown drop leaves it out)",
+                 ak_excerpt_of(heading).text);
+    return ak_nearest_suggest(&nearest, error);
+}
+
+static ak_status match_headings(ak_csv_binding *self, ak_row_parser *parser,
+                                const ak_csv_names *names, ak_error *error)
+{
+    for (uint32_t i = 0; i < self->cells; i++) {
+        ak_csv_column *column = ak_csv_find_column(names, self->headings[i]);
+        parser->failed_cell = i;
+        if (column && column->cell != AK_NOT_FOUND)
+            return ak_error_set(error, AK_BAD_DATA,
+                                "the header has two columns for the field \"%s\"",
+                                ak_excerpt_of(column->name).text);
+        if (column)
+            column->cell = i;
+        else if (parser->json.options.drop_unknown ||
+                 ak_csv_is_blank(ak_csv_cell(&parser->rows, i)))
+            self->unused[self->unused_count++] = i;
+        else
+            return refuse_unknown(&names->columns, self->headings[i], error);
+    }
+    const ak_csv_column *lacking = ak_csv_find_lacking(&names->columns);
+    return lacking ? ak_error_set(error, AK_BAD_DATA,
+                                  "the header has no column \"%s\", and that field has no default "
+                                  "and cannot be null",
+                                  ak_excerpt_of(lacking->name).text)
+                   : AK_OK;
+}
+
+static bool all_take_null(const ak_csv_columns *columns)
+{
+    for (const ak_csv_column *column = columns->first; column < columns->end; column++) {
+        if (column->null.bytes)
+            column += column->entries;
+        else if (column->cell != AK_NOT_FOUND)
+            return false;
+    }
+    return true;
+}
+
+ak_status ak_csv_bind(ak_csv_binding *binding, ak_row_parser *parser, const ak_reading *reading,
+                      ak_view header_row, ak_csv_syntax syntax, ak_error *error)
+{
+    ak_arena_clear(&binding->arena);
+    *binding = (ak_csv_binding){0};
+    parser->failed_cell = 0;
+    if (!ak_csv_rows_start(&parser->rows, header_row, 0, syntax) || !ak_csv_next_row(&parser->rows))
+        return ak_error_no_memory(error);
+    const ak_schema *schema = reading->options.schema;
+    ak_csv_names names;
+    ak_status status = read_headings(binding, parser, error);
+    if (status || !schema)
+        return status;
+    if (ak_csv_names_of(&binding->arena, schema, &parser->json.options.dialect, &names, error) ||
+        match_headings(binding, parser, &names, error))
+        return error->status;
+    ak_parse_node *root = ak_parse_plan_compile(&binding->arena, schema, &parser->json.options);
+    if (!root)
+        return ak_error_no_memory(error);
+    parser->columns = names.columns;
+    for (ak_csv_column *column = names.columns.first; column < names.columns.end; column++)
+        column->json = ak_parse_node_for(root, column->type);
+    binding->takes_empty_rows = !reading->schema_is_inferred && all_take_null(&names.columns);
+    return AK_OK;
+}

@@ -1,0 +1,155 @@
+/* The serial half of reading CSV: it finds the header, and cuts the text between rows. */
+#include "convert/csv/reader.h"
+
+#include "base/lines.h"
+#include "base/utf8.h"
+#include "convert/csv/decoder.h"
+#include "convert/csv/header.h"
+#include <stdlib.h>
+
+/* The header is sought in this much, or in the first row that ends later. */
+enum { SAMPLE_BYTES = 64 << 10 };
+
+typedef struct csv_reader {
+    ak_reader reader;
+    const ak_reading *reading;
+    ak_format format;
+    ak_arena arena;
+    ak_csv_names names; /* unless the schema is inferred */
+    ak_csv_header header;
+    ak_buffer header_row;
+} csv_reader;
+
+/* Only old Macintosh files end their rows in CR alone. Returns 0 until the text shows which. */
+static uint8_t terminator_of(ak_view text, bool whole)
+{
+    const uint8_t *end = text.bytes + text.size;
+    bool quoted = false;
+    for (const uint8_t *in = text.bytes; in < end; in++) {
+        quoted ^= *in == '"';
+        if (*in == '\n' || (*in == '\r' && !quoted && (in + 1 < end || whole)))
+            return *in == '\r' && (in + 1 == end || in[1] != '\n') ? '\r' : '\n';
+    }
+    return whole ? '\n' : 0;
+}
+
+static void end_last_row(ak_buffer *raw, uint8_t terminator)
+{
+    if (raw->size && raw->bytes[raw->size - 1] != terminator)
+        ak_buffer_append_byte(raw, terminator);
+}
+
+static ak_status refuse_headless(const csv_reader *self, ak_view text, ak_error *error)
+{
+    if (self->reading->schema_is_inferred)
+        return ak_error_set(error, AK_BAD_DATA, "there is no header row");
+    text.size = (size_t)(ak_find_line_end(text.bytes, text.bytes + text.size) - text.bytes);
+    return ak_error_set(
+        error, AK_BAD_DATA,
+        "there is no header row that names the schema's fields, such as \"%s\"; the "
+        "first row is \"%s\"",
+        ak_excerpt_of(self->names.columns.end[-1].name).text, ak_excerpt_of(text).text);
+}
+
+/* Leaves `header_row` empty while more text could tell more. */
+static ak_status seek_header(csv_reader *self, ak_buffer *raw, bool whole, ak_error *error)
+{
+    const ak_source_options *options = &self->reading->options;
+    uint8_t terminator = terminator_of(ak_buffer_view(raw), whole);
+    if (ak_is_wide_text(ak_buffer_view(raw)))
+        return ak_error_set(
+            error, AK_BAD_DATA,
+            "the input is UTF-16 with no mark; use --encoding UTF-16LE or UTF-16BE");
+    if (!terminator)
+        return AK_OK;
+    if (whole)
+        end_last_row(raw, terminator);
+    ak_view text = ak_buffer_view(raw);
+    size_t start = ak_view_starts_with(text, ak_view_of(AK_UTF8_BOM)) ? strlen(AK_UTF8_BOM) : 0;
+    ak_csv_syntax syntax = {options->csv.delimiter          ? (uint8_t)options->csv.delimiter
+                            : self->format == AK_FORMAT_TSV ? '\t'
+                                                            : 0,
+                            terminator};
+    const ak_csv_names *names = self->reading->schema_is_inferred ? NULL : &self->names;
+    ak_csv_header *header = &self->header;
+    if (!ak_csv_find_header(text, start, names, syntax, header))
+        return ak_error_no_memory(error);
+    bool enough = whole || (text.size >= SAMPLE_BYTES && memchr(text.bytes, terminator, text.size));
+    if (header->score && (header->certain || enough))
+        ak_buffer_append(&self->header_row, text.bytes + header->start,
+                         header->end - header->start);
+    else if (enough)
+        return refuse_headless(self, (ak_view){text.bytes + start, text.size - start}, error);
+    return ak_buffer_status(&self->header_row, error);
+}
+
+static bool cut_rows(ak_reader *reader, ak_input *input, ak_batch *batch, uint64_t deadline)
+{
+    csv_reader *self = (csv_reader *)reader;
+    ak_buffer *raw = &batch->raw;
+    ak_error *error = &batch->cut_fault.error;
+    ak_csv_chunk chunk = {.guarded = self->format != AK_FORMAT_CSV_EXACT,
+                          .offset = batch->bytes_before};
+    ak_csv_scan scan = {.syntax = self->header.syntax};
+    ak_status status;
+    bool ended;
+    do {
+        status = ak_input_gather(input, raw, raw->size + AK_BATCH_BYTES, deadline, error);
+        ended = !status && ak_input_ended(input);
+        chunk.cut_short = raw->size > self->reading->options.limits.block_bytes;
+        if (!self->header_row.size && raw->size) {
+            if (status || seek_header(self, raw, ended || chunk.cut_short, error))
+                return true;
+            chunk.first_row = self->header_row.size ? self->header.end : 0;
+            chunk.titles = self->header.titles;
+            scan = (ak_csv_scan){self->header.syntax, chunk.first_row, .rows_end = chunk.first_row};
+        }
+        if (self->header_row.size)
+            AK_BEST_VARIANT(ak_csv_scan_on)(&scan, ak_buffer_view(raw));
+        chunk.cut_short &= !scan.rows_end;
+    } while (!scan.rows_end && !status && !ended && !chunk.cut_short &&
+             !ak_input_overdue(input, deadline));
+
+    batch->preamble = reader->preamble;
+    if (status) {
+        raw->size = scan.rows_end;
+        batch->cut_fault.record = 1;
+    } else if (ended && !chunk.cut_short) {
+        end_last_row(raw, scan.syntax.terminator);
+    } else if (!chunk.cut_short) {
+        status = ak_input_unread(input, raw, scan.rows_end, error);
+    }
+    chunk.syntax = scan.syntax;
+    return !ak_csv_decoder_start(batch, self->reading, ak_buffer_view(&self->header_row), chunk) ||
+           status || ended || chunk.cut_short;
+}
+
+static void free_reader(ak_reader *reader)
+{
+    csv_reader *self = (csv_reader *)reader;
+    ak_arena_clear(&self->arena);
+    ak_buffer_clear(&self->header_row);
+    free(self);
+}
+
+ak_status ak_csv_reader_new(const ak_reading *reading, ak_format format, ak_reader **reader,
+                            ak_error *error)
+{
+    const ak_schema *schema = reading->options.schema;
+    if (!schema && reading->need != AK_NEED_SKETCH)
+        return ak_error_set(error, AK_BAD_USAGE, "this CSV needs a schema: give one with -s");
+    if (reading->options.unknown == AK_UNKNOWN_KEEP)
+        return ak_error_set(
+            error, AK_BAD_USAGE,
+            "--unknown keep is for Protobuf, and CSV has no place to keep a column");
+    csv_reader *self = malloc(sizeof *self);
+    if (!self)
+        return ak_error_no_memory(error);
+    *self = (csv_reader){{cut_rows, free_reader, {.schema = schema}}, reading, .format = format};
+    if (schema && ak_csv_names_of(&self->arena, schema, &(ak_dialect){0}, &self->names, error)) {
+        free_reader(&self->reader);
+        return error->status;
+    }
+    *reader = &self->reader;
+    return AK_OK;
+}

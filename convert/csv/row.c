@@ -1,0 +1,84 @@
+/* The hot path: cells that are spelled as we print them. */
+#include "convert/csv/row.h"
+
+#include "base/real_text.h"
+#include "base/varint.h"
+
+/* Returns NULL for any other spelling. */
+AK_INLINE uint8_t *read_usual(const ak_row_parser *self, const ak_csv_column *column, ak_view cell,
+                              uint8_t *out, bool has_points)
+{
+    const uint8_t *end = cell.bytes + cell.size;
+    int64_t whole = 0;
+    float narrow = 0;
+    double wide = 0;
+    switch (column->action) {
+    case AK_FORM_BOOLEAN:
+        *out = cell.size == 4;
+        return ak_view_is(cell, "true") | ak_view_is(cell, "false") ? out + 1 : NULL;
+    case AK_FORM_INT:
+        return ak_take_integer(cell.bytes, &whole) == end && whole == (int32_t)whole
+                   ? ak_put_long(out, whole)
+                   : NULL;
+    case AK_FORM_LONG:
+        return ak_take_integer(cell.bytes, &whole) == end ? ak_put_long(out, whole) : NULL;
+    case AK_FORM_FLOAT:
+        return has_points && ak_take_float(cell.bytes, &narrow) == end
+                   ? ak_put_bytes(out, &narrow, sizeof narrow)
+                   : NULL;
+    case AK_FORM_DOUBLE:
+        return has_points && ak_take_double(cell.bytes, &wide) == end
+                   ? ak_put_bytes(out, &wide, sizeof wide)
+                   : NULL;
+    case AK_FORM_STRING:
+        if (AK_UNLIKELY(*cell.bytes == '"' || *cell.bytes == '\''))
+            return NULL;
+        *out = (uint8_t)(2 * cell.size);
+        return ak_put_padded(AK_LIKELY(cell.size < 64) ? out + 1
+                                                       : ak_put_long(out, (int64_t)cell.size),
+                             cell.bytes, cell.size);
+    case AK_FORM_ENUM:
+        whole = ak_names_find(&column->type->positions, cell);
+        return whole != AK_NOT_FOUND ? ak_put_long(out, whole) : NULL;
+    case AK_FORM_TIME:
+        return ak_time_parse(cell, column->type->clock, self->rules.scalar.assume_utc, &whole)
+                   ? NULL
+                   : ak_put_long(out, whole);
+    default:
+        return NULL;
+    }
+}
+
+bool AK_VARIANT(ak_csv_read_row)(ak_row_parser *parser)
+{
+    ak_buffer *data = &parser->batch->data;
+    const ak_csv_rows rows = parser->rows;
+    const ak_csv_column *last = parser->columns.end;
+    bool has_points = parser->rules.usual_mark == '.';
+    parser->room =
+        rows.end - rows.start + (size_t)(last - parser->columns.first) * (AK_VARINT_MAX_BYTES + 1);
+    if (!ak_buffer_reserve(data, parser->room))
+        return false;
+    uint8_t *out = ak_buffer_end(data);
+    for (const ak_csv_column *column = parser->columns.first; column < last; column++) {
+        uint8_t *done = NULL;
+        if (AK_LIKELY(column->cell != AK_NOT_FOUND)) {
+            ak_view cell = ak_csv_cell(&rows, column->cell);
+            *out = column->null_byte ^ (cell.size ? 2 : 0);
+            done = cell.size ? read_usual(parser, column, cell, out + column->optional, has_points)
+                   : column->optional ? out + 1
+                                      : NULL;
+        } else if (column->action == AK_CSV_GROUP) {
+            const ak_csv_column *passed = column;
+            if (!(done = column->optional || column->default_value.bytes
+                             ? ak_row_start_group(parser, &passed, out)
+                             : out))
+                return false;
+            column = passed;
+        }
+        if (!(out = AK_LIKELY(done) ? done : ak_row_read_unusual(parser, column, out)))
+            return false;
+    }
+    ak_buffer_end_at(data, out);
+    return true;
+}

@@ -1,0 +1,40 @@
+/* From a row of cells to a record. */
+#ifndef AK_CONVERT_CSV_ROW_H
+#define AK_CONVERT_CSV_ROW_H
+
+#include "convert/csv/cell.h"
+#include "convert/csv/columns.h"
+#include "convert/csv/split.h"
+#include "convert/json/record.h"
+
+typedef struct ak_row_parser {
+    ak_csv_rows rows; /* with a cell for each column that has one */
+    ak_csv_columns columns;
+    ak_cell_rules rules;
+    bool guarded; /* against formulas */
+    ak_batch *batch;
+    ak_parser json;
+    ak_buffer unquoted;
+    ak_buffer json_text;
+
+    size_t room;          /* what the row takes at most, but for cells that make their own */
+    uint64_t empty_items; /* in the record */
+    uint64_t unguarded;
+    size_t failed_cell;
+} ak_row_parser;
+
+/* Appends the current row's record to the batch's `data`, or fails with the fault's cause and path.
+ */
+typedef bool ak_row_reader(ak_row_parser *parser);
+AK_DECLARE_VARIANTS(ak_row_reader, ak_csv_read_row);
+
+/* row_cell.c. Each takes the output's end and returns the new one, which may have moved; or NULL.
+ */
+uint8_t *ak_row_read_unusual(ak_row_parser *parser, const ak_csv_column *column, uint8_t *out);
+/* Passes `*column` over a group that is null, or takes its default. */
+uint8_t *ak_row_start_group(ak_row_parser *parser, const ak_csv_column **column, uint8_t *out);
+
+/* The cell's text, or false with the fault set. */
+bool ak_row_unquote(ak_row_parser *parser, size_t cell, ak_view *text);
+
+#endif
