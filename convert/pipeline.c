@@ -20,8 +20,12 @@ enum {
     /* How long a sink may hold records back while the input stalls. */
     HOLD_MS = 500,
     MOST_THREADS = 256,
-    /* For each level of nesting, with a sanitizer's larger frames and a union's trial. */
-    STACK_BYTES_PER_LEVEL = 2 << 10,
+    /* For each level of nesting, which can be a union's trial or three levels of Protobuf. */
+#ifdef __SANITIZE_ADDRESS__
+    STACK_BYTES_PER_LEVEL = 8 << 10,
+#else
+    STACK_BYTES_PER_LEVEL = 3 << 10,
+#endif
 };
 
 typedef struct job {

@@ -118,10 +118,8 @@ ak_status ak_scales_weigh(ak_scales *scales, const ak_group *group, ak_weighing 
 {
     const ak_ledger *ledger = group->lane;
     ak_printer *printer = &scales->printer;
-    printer->out = &scales->messages;
-    printer->limits = scales->protobuf.limits = scales->limits;
-    printer->most_text = scales->limits->block_bytes;
-    printer->replace_invalid = scales->dialect->style.replace_invalid;
+    ak_printer_start_batch(printer, &scales->messages, scales->limits, scales->dialect);
+ scales->protobuf.limits = scales->limits;
     printer->replaced = 0;
     scales->protobuf.fault = &weighing->no_protobuf;
 

@@ -229,7 +229,6 @@ ak_status ak_sink_new_weigher(ak_output *output, const ak_weigh_options *options
     weigher *self = malloc(sizeof *self);
     if (!self)
         return ak_error_no_memory(error);
-    bool strict = !options->style.replace_invalid;
     *self = (weigher){
         .sink = {.regroup = regroup,
                  .encode = weigh_groups,
@@ -238,10 +237,8 @@ ak_status ak_sink_new_weigher(ak_output *output, const ak_weigh_options *options
                  .free = free_sink,
                  .inherit = inherit,
                  .need = AK_NEED_MARKS,
-                 .checks = {.strings = strict,
-                            .bytes_as_text = strict && options->style.bytes == AK_BYTES_TEXT,
-                            .decimals = true},
-                 .output = output},
+                 .checks = ak_checks_for(&(ak_dialect){.style = options->style}),
+.output = output},
         .options = *options,
         .dialect.style = options->style,
     };

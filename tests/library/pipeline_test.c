@@ -166,7 +166,9 @@ TEST(each_kind_of_failure_has_its_status)
 {
     assert_int_equal(run_cat(&(conversion){0}, "missing", "out"), AK_IO_FAILED);
     assert_int_equal(run_cat(&(conversion){0}, "all.json", "out"), AK_BAD_DATA);
-    assert_int_equal(run_pack(&(conversion){0}, "all.json", "out"), AK_BAD_USAGE);
+    assert_int_equal(
+        run_pack(&(conversion){.source.format = AK_FORMAT_AVRO_JSON}, "all.json", "out"),
+        AK_BAD_USAGE);
     assert_int_equal(run_pack(&(conversion){.container.codec = "lz9"}, "all.avro", "out"),
                      AK_BAD_USAGE);
     assert_int_equal(run_cat(&(conversion){.source.limits.depth = 2}, "all.avro", "out"),

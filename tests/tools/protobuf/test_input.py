@@ -18,7 +18,7 @@ from protobuf.common import (
 )
 from support.google_runtime import compile_set
 from support.protos import group, sized, tag, whole
-from support.tools import BAD_DATA, BAD_USAGE, SANITIZED, files_here, write
+from support.tools import BAD_DATA, BAD_USAGE, files_here, write
 from support.wire import FRAMINGS, framed
 
 ORDER = """optional int64 id = 1; repeated Line lines = 2;
@@ -161,8 +161,7 @@ def test_nesting_is_limited_as_avro_counts_it() -> None:
 def test_the_depth_limit_can_be_raised() -> None:
     flags = message("optional group G = 1 { optional M m = 1; }", "proto2")
     given = nested(lambda it: group(1, sized(1, it)), 10_000)
-    # The limit sizes the stacks, and sanitizers make each level larger than it allows for.
-    limit = ("--max-depth", 20_001 * (2 if SANITIZED else 1))
+    limit = ("--max-depth", 20_001)
     assert to_messages(to_avro((*flags, *limit), given), *limit) == [given]
 
 
