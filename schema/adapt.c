@@ -240,3 +240,12 @@ const uint8_t *AK_VARIANT(ak_adapt_record)(ak_adapter *adapter, const ak_adapt_p
     in = run(adapter, plan->steps, in, 1, 0);
     return in && copy_pending(adapter, in, 0) ? in : NULL;
 }
+
+const uint8_t *AK_VARIANT(ak_mark_records)(ak_adapter *adapter, const ak_adapt_plan *plan,
+                                           const uint8_t *in, uint64_t count)
+{
+    adapter->pending = in;
+    adapter->marks.size = 0;
+    in = run(adapter, plan->steps, in, count, 0);
+    return adapter->marks.failed ? NULL : in;
+}

@@ -59,6 +59,11 @@ typedef struct ak_adapt_plan {
 ak_status ak_adapt_compile(ak_arena *arena, const ak_schema *writer, const ak_schema *reader,
                            ak_adapt_plan *plan, ak_error *error);
 
+/* A plan that changes nothing, but marks where some of the root's fields start, and then where the
+ * record ends. A root that is no record counts as its own one field. */
+ak_status ak_adapt_compile_marking(ak_arena *arena, const ak_schema *schema, const bool *marked,
+                                   ak_adapt_plan *plan, ak_error *error);
+
 typedef struct ak_adapter {
     ak_buffer *out;
     const uint8_t *end; /* of the input, with padding after it */
@@ -79,6 +84,12 @@ typedef struct ak_adapter {
 typedef const uint8_t *ak_record_adapter(ak_adapter *adapter, const ak_adapt_plan *plan,
                                          const uint8_t *in);
 AK_DECLARE_VARIANTS(ak_record_adapter, ak_adapt_record);
+
+/* Runs such a plan over `count` records. The adapter's marks are then offsets from `in`, as size_t.
+ * Its `out` stays empty. */
+typedef const uint8_t *ak_record_marker(ak_adapter *adapter, const ak_adapt_plan *plan,
+                                        const uint8_t *in, uint64_t count);
+AK_DECLARE_VARIANTS(ak_record_marker, ak_mark_records);
 
 /* Says where and why, with no record. */
 ak_status ak_mismatch_report(const ak_mismatch *mismatch, ak_error *error);

@@ -291,6 +291,29 @@ ak_status ak_mismatch_report(const ak_mismatch *mismatch, ak_error *error)
                         *path ? ", " : "", mismatch->message);
 }
 
+static compiler start(ak_arena *arena, const ak_schema *writer, size_t nodes, ak_adapt_plan *plan)
+{
+    *plan = (ak_adapt_plan){0};
+    compiler self = {.arena = arena, .plan = plan};
+    self.passing = take(&self, ak_schema_type_count(writer), sizeof(ak_adapt_step *));
+    self.queued_passing = take(&self, ak_schema_type_count(writer), sizeof(bool));
+    self.matching = take(&self, nodes, sizeof(ak_adapt_step *));
+    self.queued_matching = take(&self, nodes, sizeof(bool));
+    return self;
+}
+
+/* Ends the main routine, and compiles those that it calls. */
+static ak_status finish(compiler *self, ak_error *error)
+{
+    finish_routine(self, &self->plan->steps);
+    for (size_t i = 0; !self->failed && i < AK_ITEM_COUNT(self->tasks, task); i++)
+        compile_task(self, AK_ITEMS(self->tasks, task)[i]);
+    bool failed = self->failed || self->tasks.failed || self->steps.failed;
+    ak_buffer_clear(&self->tasks);
+    ak_buffer_clear(&self->steps);
+    return failed ? ak_error_no_memory(error) : AK_OK;
+}
+
 ak_status ak_adapt_compile(ak_arena *arena, const ak_schema *writer, const ak_schema *reader,
                            ak_adapt_plan *plan, ak_error *error)
 {
@@ -301,20 +324,22 @@ ak_status ak_adapt_compile(ak_arena *arena, const ak_schema *writer, const ak_sc
         ak_mismatch_report(matching.refusal, error);
         return ak_error_prefix(error, "the reader schema does not fit: ");
     }
-    *plan = (ak_adapt_plan){0};
-    compiler self = {.arena = arena, .plan = plan};
-    self.passing = take(&self, ak_schema_type_count(writer), sizeof(ak_adapt_step *));
-    self.queued_passing = take(&self, ak_schema_type_count(writer), sizeof(bool));
-    self.matching = take(&self, matching.node_count, sizeof(ak_adapt_step *));
-    self.queued_matching = take(&self, matching.node_count, sizeof(bool));
-    if (!self.failed) {
+    compiler self = start(arena, writer, matching.node_count, plan);
+    if (!self.failed)
         add_value(&self, (value){writer->root, matching.root});
-        finish_routine(&self, &plan->steps);
+    return finish(&self, error);
+}
+
+ak_status ak_adapt_compile_marking(ak_arena *arena, const ak_schema *schema, const bool *marked,
+                                   ak_adapt_plan *plan, ak_error *error)
+{
+    const ak_type *root = schema->root;
+    compiler self = start(arena, schema, 0, plan);
+    for (size_t i = 0; !self.failed && i < (root->kind == AK_RECORD ? root->count : 1); i++) {
+        if (marked[i])
+            add_action(&self, AK_ADAPT_MARK);
+        add_value(&self, (value){root->kind == AK_RECORD ? root->members[i].type : root, NULL});
     }
-    for (size_t i = 0; !self.failed && i < AK_ITEM_COUNT(self.tasks, task); i++)
-        compile_task(&self, AK_ITEMS(self.tasks, task)[i]);
-    bool failed = self.failed || self.tasks.failed || self.steps.failed;
-    ak_buffer_clear(&self.tasks);
-    ak_buffer_clear(&self.steps);
-    return failed ? ak_error_no_memory(error) : AK_OK;
+    add_action(&self, AK_ADAPT_MARK);
+    return finish(&self, error);
 }

@@ -135,6 +135,13 @@ ak_status ak_test_compile(ak_arena *arena, const ak_condition *condition, const 
                                            ak_excerpt_of(ak_view_trim(condition->path)).text);
 }
 
+uint32_t ak_test_enter(const ak_test **test)
+{
+    const ak_test *outer = *test;
+    *test = outer->action == ENTERS_FIELD ? outer->parts : outer;
+    return outer->position;
+}
+
 static ak_order search(const ak_test *test, ak_walk *walk, const uint8_t *in, ak_buffer *scratch)
 {
     const ak_type *type = test->type;

@@ -1,12 +1,20 @@
-/* Each record is adapted to a schema of the tested fields alone, which is also how its end is
- * found. The tests then have next to nothing to pass over, and no record is copied. */
+/* A flat plan passes over some records, and marks where each ends and where its tested fields
+ * start. The tests go straight there, and no record is copied. */
 #include "convert/select/filter.h"
 
-#include "schema/emit.h"
+/* The marks of this many records stay in the nearest cache. */
+enum { SLICE_RECORDS = 128 };
+
+typedef struct field_test {
+    const ak_test *test;
+    uint32_t field;
+    uint32_t mark; /* among a record's */
+} field_test;
 
 typedef struct plan {
-    ak_adapt_plan narrowing;
-    const ak_test *tests[];
+    ak_adapt_plan marking;
+    size_t marks; /* for each record, of which the last is its end */
+    field_test tests[];
 } plan;
 
 typedef struct job {
@@ -20,31 +28,31 @@ typedef struct job {
 
 static ak_status compile_into(plan *made, ak_arena *arena, const ak_schema *schema, job *work)
 {
-    const ak_source_options *options = &work->reading->options;
-    ak_dialect dialect = {.style = options->style};
-    ak_error *error = &work->error;
-    ak_pick pick = {0};
-    ak_schema *tested;
+    ak_dialect dialect = {.style = work->reading->options.style};
+    size_t fields = schema->root->count + 1;
+    bool *marked = ak_arena_take(arena, fields, sizeof *marked);
+    if (!marked)
+        return ak_error_no_memory(&work->error);
     for (size_t i = 0; i < work->count; i++) {
-        if (ak_pick_add(arena, &pick, schema->root, work->conditions[i].path, error))
-            return error->status;
+        field_test *it = &made->tests[i];
+        if (ak_test_compile(arena, &work->conditions[i], schema->root, &dialect, &it->test,
+                            &work->error))
+            return work->error.status;
+        marked[it->field = ak_test_enter(&it->test)] = true;
     }
-    if (ak_schema_of_pick(schema, &pick, &options->limits, &tested, error) ||
-        ak_plans_keep(&work->self->plans, tested, error) ||
-        ak_adapt_compile(arena, schema, tested, &made->narrowing, error))
-        return error->status;
-    for (size_t i = 0; i < work->count; i++) {
-        if (ak_test_compile(arena, &work->conditions[i], tested->root, &dialect, &made->tests[i],
-                            error))
-            return error->status;
+    made->marks = 1;
+    for (size_t field = 0; field < fields; field++) {
+        made->marks += marked[field];
+        for (size_t i = 0; marked[field] && i < work->count; i++)
+            made->tests[i].mark += field < made->tests[i].field;
     }
-    return AK_OK;
+    return ak_adapt_compile_marking(arena, schema, marked, &made->marking, &work->error);
 }
 
 static void *compile(ak_arena *arena, const ak_schema *schema, const void *context)
 {
     job *work = (job *)context;
-    plan *made = ak_arena_take(arena, 1, sizeof *made + work->count * sizeof(ak_test *));
+    plan *made = ak_arena_take(arena, 1, sizeof *made + work->count * sizeof(field_test));
     return made && !compile_into(made, arena, schema, work) ? made : NULL;
 }
 
@@ -59,67 +67,82 @@ static const plan *plan_for(job *work, const ak_schema *schema)
     return found;
 }
 
-/* Returns the byte after the record, or NULL if it cannot be read. */
-AK_INLINE const uint8_t *judge(job *work, const plan *tests, ak_record_adapter *adapt,
-                               ak_walk *walk, const uint8_t *in, bool *passes)
+static void keep(job *work, const ak_run *stretch)
 {
-    ak_filter *self = work->self;
-    self->tested.size = 0;
-    if (!(in = adapt(&self->adapter, &tests->narrowing, in)))
-        return NULL;
-    walk->end = ak_buffer_end(&self->tested);
-    walk->empty_items = 0;
+    ak_buffer_append(&work->batch->runs, stretch, sizeof *stretch);
+}
+
+/* Adds a record to the last stretch if it follows that, and otherwise starts one. */
+static void keep_record(job *work, const ak_run *old, size_t first_stretch, uint64_t index,
+                        ak_view record)
+{
+    size_t count = ak_batch_run_count(work->batch);
+    ak_run *last = count > first_stretch ? ak_batch_run(work->batch, count - 1) : NULL;
+    if (last && last->records_before + last->count == old->records_before + index) {
+        last->count++;
+        last->size += record.size;
+        return;
+    }
+    ak_run stretch = *old;
+    ak_run_drop_front(&stretch, index, (size_t)(record.bytes - ak_run_view(old).bytes));
+    stretch.count = 1;
+    stretch.size = record.size;
+    keep(work, &stretch);
+}
+
+/* Returns false if the record cannot be read. */
+AK_INLINE bool judge(job *work, const plan *tests, ak_walk *walk, const uint8_t *base,
+                     const size_t *marks, bool *passes)
+{
     *passes = true;
     for (size_t i = 0; *passes && i < work->count; i++) {
-        ak_order order = ak_test_run(tests->tests[i], walk, self->tested.bytes, &self->scratch);
-        if (!order)
-            return NULL;
+        walk->empty_items = 0;
+        ak_order order = ak_test_run(tests->tests[i].test, walk, base + marks[tests->tests[i].mark],
+                                     &work->self->scratch);
+        if (AK_UNLIKELY(!order))
+            return false;
         *passes = order & work->conditions[i].accepts;
+    }
+    return true;
+}
+
+/* Returns the byte after the run's records, or NULL. */
+static const uint8_t *keep_passing(job *work, const plan *tests, const ak_run *old)
+{
+    ak_adapter *adapter = &work->self->adapter;
+    const uint8_t *in = ak_run_view(old).bytes;
+    ak_walk walk = {.end = in + old->size, .limits = adapter->limits, .fault = adapter->fault};
+    size_t first_stretch = ak_batch_run_count(work->batch);
+    adapter->end = walk.end;
+    adapter->passed_empty_items = 0;
+    for (uint64_t index = 0; index < old->count;) {
+        uint64_t count = ak_min(old->count - index, SLICE_RECORDS);
+        const uint8_t *base = in;
+        if (!AK_BEST_VARIANT(ak_mark_records)(adapter, &tests->marking, base, count))
+            return NULL;
+        for (const size_t *marks = AK_ITEMS(adapter->marks, size_t); count;
+             count--, index++, marks += tests->marks) {
+            bool passes;
+            const uint8_t *after = base + marks[tests->marks - 1];
+            if (!judge(work, tests, &walk, base, marks, &passes))
+                return NULL;
+            if (passes)
+                keep_record(work, old, first_stretch, index, ak_view_between(in, after));
+            in = after;
+        }
     }
     return in;
 }
 
-static void keep(job *work, const ak_run *stretch)
+static bool filter_run(job *work, ak_run run)
 {
-    if (stretch->count)
-        ak_buffer_append(&work->batch->runs, stretch, sizeof *stretch);
-}
-
-static bool filter_run(job *work, const ak_run *old)
-{
-    const plan *tests = plan_for(work, old->schema);
-    if (!tests)
-        return false;
-    const ak_limits *limits = &work->reading->options.limits;
-    ak_adapter *adapter = &work->self->adapter;
-    ak_record_adapter *adapt = AK_BEST_VARIANT(ak_adapt_record);
-    ak_walk walk = {.limits = limits, .fault = adapter->fault};
-    const uint8_t *in = ak_run_view(old).bytes;
-    adapter->end = in + old->size;
-    adapter->passed_empty_items = 0;
-    ak_run stretch = *old;
-    stretch.count = stretch.size = 0;
-    for (uint64_t i = 0; i < old->count; i++) {
-        bool passes;
-        const uint8_t *after = judge(work, tests, adapt, &walk, in, &passes);
-        if (AK_UNLIKELY(!after)) {
-            ak_run damaged = *old;
-            if (ak_run_mark(work->batch, &damaged, limits, (ak_checks){.decimals = true}))
-                ak_error_no_memory(&work->batch->fault.error);
-            return false;
-        }
-        stretch.count += passes;
-        stretch.size += passes ? (size_t)(after - in) : 0;
-        if (!passes) {
-            keep(work, &stretch);
-            stretch.size += (size_t)(after - in);
-            stretch.count++;
-            ak_run_drop_front(&stretch, stretch.count, stretch.size);
-        }
-        in = after;
-    }
-    keep(work, &stretch);
-    return in == adapter->end || ak_run_check_end(work->batch, old, in);
+    const plan *tests = plan_for(work, run.schema);
+    const uint8_t *end = tests ? keep_passing(work, tests, &run) : NULL;
+    if (tests && !end &&
+        ak_run_mark(work->batch, &run, &work->reading->options.limits,
+                    (ak_checks){.decimals = true}))
+        ak_error_no_memory(&work->batch->fault.error);
+    return end && ak_run_check_end(work->batch, &run, end);
 }
 
 /* A tombstone has no fields, so each counts as null. */
@@ -136,11 +159,11 @@ void ak_filter_apply(ak_filter *filter, ak_batch *batch, const ak_reading *readi
                      const ak_condition *conditions, size_t count)
 {
     ak_fault unused;
+    ak_buffer nothing = {0};
     job work = {filter, batch, reading, conditions, .count = count};
-    filter->adapter =
-        (ak_adapter){&filter->tested, .limits = &reading->options.limits, .most_out = SIZE_MAX,
-                     .fault = &unused, .marks = filter->adapter.marks};
-    ak_plans_release(&filter->plans);
+    filter->adapter = (ak_adapter){&nothing, .limits = &reading->options.limits, .fault = &unused,
+                                   .marks = filter->adapter.marks};
+
     ak_buffer_swap(&batch->runs, &filter->old_runs);
     batch->runs.size = 0;
     bool sound = !batch->records_schema || plan_for(&work, batch->records_schema);
@@ -149,21 +172,21 @@ void ak_filter_apply(ak_filter *filter, ak_batch *batch, const ak_reading *readi
         size_t good = batch->runs.size;
         if (run->tombstone && passes_as_null(&work))
             keep(&work, run);
-        if (!run->tombstone && !(sound = filter_run(&work, run))) {
+        if (!run->tombstone && !(sound = filter_run(&work, *run))) {
             batch->runs.size = good;
             ak_batch_keep_extras(batch, 0, run->records_before);
         }
     }
     if (batch->fault.error.status == AK_BAD_USAGE)
         batch->records_schema = NULL;
-    filter->adapter.fault = NULL;
+    filter->adapter = (ak_adapter){.marks = filter->adapter.marks};
 }
 
 void ak_filter_clear(ak_filter *filter)
 {
     ak_plans_clear(&filter->plans);
     ak_buffer_clear(&filter->adapter.marks);
-    ak_buffer_clear(&filter->tested);
+
     ak_buffer_clear(&filter->scratch);
     ak_buffer_clear(&filter->old_runs);
 }

@@ -11,7 +11,7 @@
 typedef struct ak_filter {
     ak_plans plans;
     ak_adapter adapter;
-    ak_buffer tested; /* the fields of one record that the conditions look at */
+
     ak_buffer scratch;
     ak_buffer old_runs;
 } ak_filter;
