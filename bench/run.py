@@ -17,10 +17,11 @@ from dataset import Dataset
 from programs import CODECS, avrokit, find_peers
 from sections import SECTIONS as CONVERSION_SECTIONS
 from sections import Bench, Rows
+from tables import csv, selection
 from workloads import WORKLOADS
 
 ROOT = Path(__file__).resolve().parent.parent
-SECTIONS = {**CONVERSION_SECTIONS, "archives": archives}
+SECTIONS = {**CONVERSION_SECTIONS, "archives": archives, "csv": csv, "selection": selection}
 
 
 def some_of(names: Collection[str]) -> Callable[[str], list[str]]:

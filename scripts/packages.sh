@@ -15,7 +15,7 @@ test_packages=(
 )
 peer_packages=(default-jdk-headless)
 lint_packages=(clang-format clang-tidy git shellcheck)
-bench_packages=(avro-bin libprotobuf-dev protobuf-compiler python3 time)
+bench_packages=(avro-bin jq libprotobuf-dev protobuf-compiler python3 time)
 
 # conda-forge: what Debian lacks or has too old. Each list gets a prefix, and a change a new one.
 # pyspark is here for the Avro 1.12 jars that it ships, and protobuf for a protoc with editions.

@@ -1,4 +1,4 @@
-"""usage: with_polars.py cat AVRO | pack SCHEMA JSON CODEC"""
+"""usage: with_polars.py cat AVRO | pack SCHEMA JSON CODEC | to-csv AVRO | from-csv CSV"""
 
 import sys
 from typing import Literal
@@ -17,5 +17,9 @@ match sys.argv[1:]:
     case ["pack", _, text, codec]:
         # polars takes no Avro schema, and infers its own.
         polars.read_ndjson(text).write_avro(sys.stdout.buffer, CODECS[codec], name="Row")
+    case ["to-csv", avro]:
+        polars.read_avro(avro).write_csv(sys.stdout.buffer)
+    case ["from-csv", text]:
+        polars.read_csv(text).write_avro(sys.stdout.buffer, "snappy", name="Row")
     case _:
         sys.exit(__doc__)
