@@ -205,7 +205,9 @@ static ak_adapt_action scalar_action(value it)
     ak_kind to = it.node ? it.node->reader->kind : from;
     if (from != to && (to == AK_FLOAT || to == AK_DOUBLE))
         return AK_ADAPT_WIDEN;
-    if (from == AK_ENUM && it.node && it.node->moves_symbols)
+    /* A damaged position must not pass for a symbol that only the reader has. */
+    if (from == AK_ENUM && it.node &&
+        (it.node->moves_symbols || it.node->reader->count > it.type->count))
         return AK_ADAPT_SYMBOL;
     if (from == AK_BYTES || from == AK_STRING)
         return from == AK_BYTES && to == AK_STRING ? AK_PASS_TEXT : AK_PASS_SIZED;
@@ -239,6 +241,8 @@ static void add_value(compiler *self, value it)
     if (node && node->failure) {
         step.action = AK_ADAPT_FAIL;
     } else if (it.type->kind == AK_UNION) {
+        self->plan->changes_bytes |=
+            node && node->reader->kind == AK_UNION && node->reader->count > it.type->count;
         if (!add_optional(self, it))
             add_branches(self, it);
         return;

@@ -241,3 +241,16 @@ def test_defaults_cannot_blow_a_block_up_past_the_limit() -> None:
     source = header(array(record("R"))) + block(1, long(10**6) + long(0))
     reader = array(record("R", s=("string", "x" * 10_000)))
     cat(*through(reader), "--max-block", "1M", stdin=source).fails(BAD_DATA, "limit", "--max-block")
+
+
+@pytest.mark.parametrize(
+    ("writer", "reader"),
+    [
+        (enum("E", "A", "B"), enum("E", "A", "B", "C")),
+        (["null", "int"], ["null", "int", "boolean"]),
+    ],
+)
+def test_a_position_that_only_the_reader_has_is_damage(writer: Schema, reader: Schema) -> None:
+    data = long(2) + (b"\1" if isinstance(writer, list) else b"")
+    given = header(writer) + block(1, data)
+    cat("--reader-schema", inline(reader), stdin=given).fails(BAD_DATA, "2 is not a valid")
