@@ -46,6 +46,16 @@ static bool holds_arrays(const ak_type *type)
     return type->kind == AK_ARRAY;
 }
 
+/* A log may start with a line such as "[INFO] ready", which is one bad record and opens no array.
+ */
+static bool starts_with_label(ak_view text)
+{
+    ak_view word = ak_json_word_at(text.bytes + 1);
+    ak_json_stop stop;
+    return word.size && word.size + 1 < text.size &&
+           ak_json_skip_value(word.bytes, 1, &stop) != word.bytes + word.size;
+}
+
 /* Looks for the first token, past a byte order mark that may not have all arrived. */
 static ak_status start(json_reader *self, ak_view text, ak_error *error)
 {
@@ -62,7 +72,8 @@ static ak_status start(json_reader *self, ak_view text, ak_error *error)
     bool holds = !root             ? self->reading->arrays_are_records
                  : self->avro_json ? root->kind == AK_ARRAY
                                    : holds_arrays(root);
-    if (self->started && text.bytes[at] == '[' && !holds)
+    if (self->started && text.bytes[at] == '[' && !holds &&
+        !starts_with_label((ak_view){text.bytes + at, text.size - at}))
         self->place = AK_JSON_BEFORE_ARRAY;
     return AK_OK;
 }
@@ -159,9 +170,11 @@ static bool cut_text(ak_reader *reader, ak_input *input, ak_batch *batch, uint64
     do {
         size_t wanted = raw->size + AK_BATCH_BYTES;
         status = ak_input_gather(input, raw, wanted, deadline, error);
-        if (raw->failed || (!self->started && start(self, ak_buffer_view(raw), error)))
+        if (raw->failed)
             return true;
         memset(ak_buffer_end(raw), 0, AK_PADDING);
+        if (!self->started && start(self, ak_buffer_view(raw), error))
+            return true;
         chunk.ends_input = !status && ak_input_ended(input);
         cut = chunk.ends_input ? raw->size
                                : find_cut(self, &state, ak_buffer_view(raw), raw->size < wanted);

@@ -108,3 +108,10 @@ def test_the_output_is_not_replaced_if_rejects_cannot_be_saved() -> None:
         result = pack(*ROW_FLAGS, "--rejects", "-", "-o", old, stdin="{}", stdout=full)
     result.fails(IO_FAILED, "No space left")
     assert old.read_text() == "old"
+
+
+@pytest.mark.parametrize("line", [b"[INFO] ready\n", b"[2024-03-01 10:00] ready\n"])
+def test_a_first_line_in_brackets_opens_no_array(line: bytes) -> None:
+    pack(*FLAGS, "-o", "out", stdin=line + row_json(2)).fails(BAD_DATA, "rejected 1 record")
+    assert Container(Path("out").read_bytes()).values == rows(2)
+    assert Path("bad").read_bytes() == line
