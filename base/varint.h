@@ -123,9 +123,9 @@ AK_INLINE uint8_t *ak_fill_gap(uint8_t *slot, size_t gap, uint64_t count, uint8_
 }
 
 /* The same, where the count is the size of what follows the gap. */
-AK_INLINE uint8_t *ak_fill_gap_with_size(uint8_t *slot, size_t gap, uint8_t *out)
+AK_INLINE uint8_t *ak_fill_gap_with_size(uint8_t *slot, size_t gap, uint8_t *end)
 {
-    return ak_fill_gap(slot, gap, (size_t)(out - slot) - gap, out);
+    return ak_fill_gap(slot, gap, (size_t)(end - slot) - gap, end);
 }
 
 static inline void ak_buffer_append_long(ak_buffer *buffer, int64_t value)

@@ -20,7 +20,7 @@ enum {
     /* How long a sink may hold records back while the input stalls. */
     HOLD_MS = 500,
     MOST_THREADS = 256,
-    /* For each level of nesting, which can be a union's trial or three levels of Protobuf. */
+/* For each level of nesting, which can be a union's trial or three levels of Protobuf. */
 #ifdef __SANITIZE_ADDRESS__
     STACK_BYTES_PER_LEVEL = 8 << 10,
 #else

@@ -120,8 +120,8 @@ AK_INLINE const uint8_t *walk_value(ak_walk *walk, const ak_type *type, const ui
         break;
     case AK_FLOAT:
     case AK_DOUBLE:
-        after = in + type->least_bytes;
-        break;
+        return (ptrdiff_t)type->least_bytes <= walk->end - in ? in + type->least_bytes
+                                                              : run_out(walk);
     case AK_ENUM:
         after = ak_take_position(in, type, &position);
         what = "symbol of this enum";

@@ -42,7 +42,7 @@ static void split_at(ak_splitter *self, ak_view bytes, ak_view delimiter)
             memchr(bytes.bytes + self->searched, delimiter.bytes[0], bytes.size - self->searched);
         size_t at = found ? (size_t)(found - bytes.bytes) : bytes.size;
         self->searched = at;
-        if (bytes.size - at < delimiter.size)
+        if (!found || bytes.size - at < delimiter.size)
             return;
         if (delimiter.size == 1 || memcmp(found, delimiter.bytes, delimiter.size) == 0)
             ak_splitter_add(self, self->at, at - self->at, at + delimiter.size);

@@ -38,7 +38,7 @@ static bool scan_number(ak_view word, ak_numeral *number)
 
 static const uint8_t *parse_duration_part(ak_parser *parser, ak_cursor at, int64_t parts[])
 {
-    ak_view key;
+    ak_view key = {0};
     const uint8_t *in = ak_parse_key(parser, at, &key);
     if (!in)
         return NULL;

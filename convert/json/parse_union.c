@@ -235,7 +235,7 @@ static bool remember(ak_parser *parser, const ak_choice *choice)
             return ak_parse_fail_memory(parser).in;
         parser->choices = grown;
         parser->choice_slots = ak_max(4 * old_slots, 64);
-        for (size_t i = 0; i < old_slots; i++) {
+        for (size_t i = 0; old && i < old_slots; i++) {
             if (old[i].record_serial == parser->record_serial)
                 *find_choice(parser, &old[i]) = old[i];
         }

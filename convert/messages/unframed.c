@@ -77,7 +77,7 @@ static ak_status take_enveloped(search *it)
     if (status == AK_BAD_DATA && opener->reading->need == AK_NEED_FINGERPRINTS &&
         size == AK_SOE_PREFIX_BYTES)
         return take_until_same_prefix(it);
-    if (status)
+    if (status || !resolution)
         return status;
     return resolution->descriptors || resolution->is_json ||
                    ak_payload_is_bare_bytes(opener->envelope, resolution->schema)

@@ -119,7 +119,7 @@ ak_status ak_scales_weigh(ak_scales *scales, const ak_group *group, ak_weighing 
     const ak_ledger *ledger = group->lane;
     ak_printer *printer = &scales->printer;
     ak_printer_start_batch(printer, &scales->messages, scales->limits, scales->dialect);
- scales->protobuf.limits = scales->limits;
+    scales->protobuf.limits = scales->limits;
     printer->replaced = 0;
     scales->protobuf.fault = &weighing->no_protobuf;
 

@@ -238,7 +238,7 @@ ak_status ak_sink_new_weigher(ak_output *output, const ak_weigh_options *options
                  .inherit = inherit,
                  .need = AK_NEED_MARKS,
                  .checks = ak_checks_for(&(ak_dialect){.style = options->style}),
-.output = output},
+                 .output = output},
         .options = *options,
         .dialect.style = options->style,
     };
