@@ -11,26 +11,55 @@ ak_status ak_csv_refuse_encoding(ak_view text, ak_error *error)
                         ak_excerpt_of(text).text);
 }
 
+/* As a person types it: id, name, price */
+static bool is_spaced(const ak_csv_rows *rows, size_t cells)
+{
+    bool spaced = cells > 1;
+    for (size_t i = 1; spaced && i < cells; i++)
+        spaced = *ak_csv_cell(rows, i).bytes == ' ';
+    return spaced;
+}
+
 static ak_status read_headings(ak_csv_binding *self, ak_row_parser *parser, ak_error *error)
 {
-    ak_names seen;
-    if ((self->cells = ak_csv_filled_cells(&parser->rows)) > AK_CSV_MOST_COLUMNS)
+    self->cells = ak_csv_filled_cells(&parser->rows);
+    if (self->cells > AK_CSV_MOST_COLUMNS)
         return ak_csv_refuse_width(error);
-    if (!(self->headings = ak_arena_take(&self->arena, self->cells, sizeof *self->headings)) ||
-        !(self->unused = ak_arena_take(&self->arena, self->cells, sizeof *self->unused)) ||
-        !ak_names_init(&seen, &self->arena, self->cells))
+    self->headings = ak_arena_take(&self->arena, self->cells, sizeof *self->headings);
+    self->unused = ak_arena_take(&self->arena, self->cells, sizeof *self->unused);
+    if (!self->headings || !self->unused)
         return ak_error_no_memory(error);
+    parser->spaced = parser->guarded && is_spaced(&parser->rows, self->cells);
+    self->all_numbers = true;
     for (size_t i = 0; i < self->cells; i++) {
         ak_view name =
             ak_csv_heading(ak_csv_cell(&parser->rows, i), parser->guarded, &parser->unquoted);
         const char *made_up = name.size ? NULL : ak_arena_printf(&self->arena, "column%zu", i + 1);
         parser->failed_cell = i;
-        if (!(name = self->headings[i] =
-                  ak_arena_copy(&self->arena, made_up ? ak_view_of(made_up) : name))
-                 .bytes)
+        name = self->headings[i] =
+            ak_arena_copy(&self->arena, made_up ? ak_view_of(made_up) : name);
+        if (!name.bytes)
             return ak_error_no_memory(error);
         if (!ak_utf8_valid(name))
             return ak_csv_refuse_encoding(name, error);
+        self->all_numbers &= ak_numeral_parse(name, &(ak_numeral){0});
+    }
+    return AK_OK;
+}
+
+/* With no schema, every heading becomes a field. */
+static ak_status check_new_names(ak_csv_binding *self, ak_row_parser *parser, ak_error *error)
+{
+    ak_names seen;
+    if (!ak_names_init(&seen, &self->arena, self->cells))
+        return ak_error_no_memory(error);
+    for (size_t i = 0; i < self->cells; i++) {
+        ak_view name = self->headings[i];
+        parser->failed_cell = i;
+        if (memchr(name.bytes, 0, name.size))
+            return ak_error_set(error, AK_BAD_DATA,
+                                "the header holds a zero byte; if the file is text, name its "
+                                "encoding, as in --encoding UTF-32");
         if (!ak_names_add(&seen, name, 0))
             return ak_error_set(error, AK_BAD_DATA, "the header has \"%s\" twice",
                                 ak_excerpt_of(name).text);
@@ -98,9 +127,10 @@ ak_status ak_csv_bind(ak_csv_binding *binding, ak_row_parser *parser, const ak_r
         return ak_error_no_memory(error);
     const ak_schema *schema = reading->options.schema;
     ak_csv_names names;
-    ak_status status = read_headings(binding, parser, error);
-    if (status || !schema)
-        return status;
+    if (read_headings(binding, parser, error))
+        return error->status;
+    if (!schema)
+        return check_new_names(binding, parser, error);
     if (ak_csv_names_of(&binding->arena, schema, &parser->json.options.dialect, &names, error) ||
         match_headings(binding, parser, &names, error))
         return error->status;

@@ -13,6 +13,7 @@ typedef struct ak_csv_binding {
     uint32_t *unused;
     size_t unused_count;
     bool takes_empty_rows;
+    bool all_numbers; /* so the header may well be data */
 } ak_csv_binding;
 
 /* Sets the parser's columns too, unless a schema is being inferred. After a failure, the parser has

@@ -8,9 +8,9 @@ static bool is_word(ak_view text, const char *word)
     return text.size == strlen(word) && strncasecmp((const char *)text.bytes, word, text.size) == 0;
 }
 
-int ak_cell_truth(ak_view text)
+bool ak_cell_is_boolean(ak_view text)
 {
-    return is_word(text, "true") ? 1 : is_word(text, "false") ? 0 : -1;
+    return is_word(text, "true") || is_word(text, "false");
 }
 
 /* Databases and forms have their own words. */
@@ -42,14 +42,15 @@ static uint8_t decimal_mark_of(ak_view digits, const ak_cell_rules *rules, bool 
 {
     if (rules->decimal_mark)
         return rules->decimal_mark;
-    const uint8_t *last = digits.bytes + digits.size - 1;
-    while (*last != '.' && *last != ',')
-        last--;
+    const uint8_t *last = digits.bytes;
+    for (const uint8_t *in = last; in < digits.bytes + digits.size; in++)
+        last = *in == '.' || *in == ',' ? in : last;
     if (!is_grouped(digits, *last))
         return *last;
     if (last - digits.bytes > 3)
         return *last == '.' ? ',' : '.';
-    return *last == rules->usual_mark && !(whole && *last == ',') ? *last : 0;
+    /* Where a whole number is wanted, 1.000 is as likely a thousand as one. */
+    return *last == rules->usual_mark && !whole ? *last : 0;
 }
 
 ak_number_shape ak_cell_plain_number(ak_view *text, const ak_cell_rules *rules, bool whole,
@@ -83,13 +84,56 @@ ak_number_shape ak_cell_plain_number(ak_view *text, const ak_cell_rules *rules, 
     return grouped ? AK_NUMBER_GROUPED : AK_NUMBER_PLAIN;
 }
 
+/* Rewrites a typeset minus, and thousands parted by spaces of any kind, into `room`. */
+static ak_view without_typography(ak_view text, uint8_t room[AK_LOCAL_NUMBER_BYTES + AK_PADDING])
+{
+    static const struct {
+        const char *typeset;
+        uint8_t plain;
+    } signs[] = {{"\xe2\x88\x92", '-'}, {"\xc2\xa0", ' '}, {"\xe2\x80\xaf", ' '}};
+    if (text.size > AK_LOCAL_NUMBER_BYTES)
+        return text;
+    size_t size = 0;
+    for (size_t at = 0; at < text.size; at++, size++) {
+        room[size] = text.bytes[at];
+        for (size_t i = 0; room[size] >= 0x80 && i < AK_COUNT(signs); i++) {
+            ak_view sign = ak_view_of(signs[i].typeset);
+            if (ak_view_starts_with((ak_view){text.bytes + at, text.size - at}, sign)) {
+                room[size] = signs[i].plain;
+                at += sign.size - 1;
+            }
+        }
+    }
+    room[size] = '\0';
+    uint8_t *digits = room + (*room == '-' || *room == '+');
+    size_t whole = strcspn((const char *)digits, ".,");
+    if (is_grouped((ak_view){digits, whole}, ' ')) {
+        for (uint8_t *space = digits + whole % 4; whole > 4; whole -= 4, space += 3)
+            memmove(space, space + 1, (size_t)(room + size-- - space));
+    }
+    return (ak_view){room, size};
+}
+
+static bool is_plain(ak_number_shape shape)
+{
+    return shape == AK_NUMBER_PLAIN || shape == AK_NUMBER_GROUPED;
+}
+
 static uint8_t *read_number(uint8_t *out, const ak_type *type, ak_form form, ak_view text,
                             const ak_cell_rules *rules, ak_error *error)
 {
     uint8_t room[AK_LOCAL_NUMBER_BYTES + AK_PADDING];
+    uint8_t untypeset[AK_LOCAL_NUMBER_BYTES + AK_PADDING];
     ak_view plain = text;
     ak_numeral number;
-    ak_number_shape shape = ak_cell_plain_number(&plain, rules, form <= AK_FORM_LONG, room);
+    bool whole = form == AK_FORM_INT || form == AK_FORM_LONG;
+    ak_number_shape shape = ak_cell_plain_number(&plain, rules, whole, room);
+    bool parsed = is_plain(shape) && ak_numeral_parse(plain, &number);
+    if (!parsed) {
+        plain = without_typography(text, untypeset);
+        shape = ak_cell_plain_number(&plain, rules, whole, room);
+        parsed = is_plain(shape) && ak_numeral_parse(plain, &number);
+    }
     if (shape == AK_NUMBER_AMBIGUOUS) {
         ak_error_set(
             error, AK_BAD_DATA,
@@ -98,7 +142,7 @@ static uint8_t *read_number(uint8_t *out, const ak_type *type, ak_form form, ak_
             ak_excerpt_of(text).text);
         return NULL;
     }
-    if (shape != AK_NUMBER_NONE && ak_numeral_parse(plain, &number))
+    if (parsed)
         return ak_scalar_read_number(out, type, form, &number, error);
     if (ak_nonfinite_named(text, &(double){0}))
         return ak_scalar_read_text(out, type, form, text, rules->scalar, error);

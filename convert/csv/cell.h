@@ -24,8 +24,8 @@ enum { AK_LOCAL_NUMBER_BYTES = 128 };
 ak_number_shape ak_cell_plain_number(ak_view *text, const ak_cell_rules *rules, bool whole,
                                      uint8_t room[AK_LOCAL_NUMBER_BYTES + AK_PADDING]);
 
-/* 1 or 0 for true and false in any case, and otherwise -1. */
-int ak_cell_truth(ak_view text);
+/* Whether it is true or false, in any case. */
+bool ak_cell_is_boolean(ak_view text);
 
 /* As ak_scalar_read_text, for trimmed text. */
 uint8_t *ak_cell_read(uint8_t *out, const ak_type *type, ak_form form, ak_view text,

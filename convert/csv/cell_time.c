@@ -27,25 +27,55 @@ static size_t take_number(rewriting *self, unsigned *value)
     return digits;
 }
 
+/* An English month, whole or in three letters. */
+static bool take_month(rewriting *self, unsigned *month)
+{
+    static const char *const names[] = {"january",   "february", "march",    "april",
+                                        "may",       "june",     "july",     "august",
+                                        "september", "october",  "november", "december"};
+    for (unsigned i = 0; i < AK_COUNT(names); i++) {
+        size_t whole = strlen(names[i]);
+        if (strncasecmp(self->in, names[i], 3) == 0) {
+            self->in += strncasecmp(self->in, names[i], whole) == 0 ? whole : 3;
+            *month = i + 1;
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool rewrite_date(rewriting *self, ak_date_format format)
 {
     unsigned parts[3];
-    size_t digits[3];
+    size_t digits[3] = {0};
     for (size_t i = 0; i < 3; i++) {
-        if ((i && (!*self->in || !strchr("/.-", *self->in++))) ||
-            !(digits[i] = take_number(self, &parts[i])))
+        size_t gap = i ? strspn(self->in, "/.-, ") : 0;
+        self->in += gap;
+        if (i && !gap)
+            return false;
+        if (i < 2 && take_month(self, &parts[i]))
+            format = i == 0 ? AK_DATES_MONTH_FIRST : AK_DATES_DAY_FIRST;
+        else if (!(digits[i] = take_number(self, &parts[i])))
             return false;
     }
-    bool year_first = digits[0] == 4;
-    if (!year_first && digits[2] != 4)
+    if (!digits[0] && !digits[1])
+        return false;
+    unsigned year = parts[2];
+    unsigned month = parts[1];
+    unsigned day = parts[0];
+    bool order_known = format == AK_DATES_DAY_FIRST || format == AK_DATES_MONTH_FIRST;
+    if (digits[0] == 4) {
+        year = parts[0];
+        day = parts[2];
+    } else if (digits[2] != 4) {
         self->refusal = "is ambiguous, since its year needs four digits";
-    else if (!year_first && format != AK_DATES_DAY_FIRST && format != AK_DATES_MONTH_FIRST &&
-             parts[0] <= 12 && parts[1] <= 12 && parts[0] != parts[1])
+    } else if (!order_known && day <= 12 && month <= 12 && day != month) {
         self->refusal = "is ambiguous; say which comes first with --date-format dmy or mdy";
-    bool day_first =
-        format == AK_DATES_DAY_FIRST || (format != AK_DATES_MONTH_FIRST && parts[0] > 12);
-    self->out += sprintf(self->out, "%04u-%02u-%02u", parts[year_first ? 0 : 2],
-                         parts[year_first || day_first], parts[year_first ? 2 : !day_first]);
+    } else if (order_known ? format == AK_DATES_MONTH_FIRST : month > 12) {
+        month = parts[0];
+        day = parts[1];
+    }
+    self->out += sprintf(self->out, "%04u-%02u-%02u", year, month, day);
     return true;
 }
 

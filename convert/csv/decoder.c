@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 #include "convert/csv/binding.h"
 #include "convert/csv/observe.h"
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct csv_decoder {
@@ -64,12 +65,14 @@ static bool check_width(csv_decoder *self, ak_batch *batch)
         (rows->cells > wanted && ak_csv_filled_cells(rows) <= wanted))
         return true;
     self->parser.failed_cell = ak_min(rows->cells, wanted);
+    const char *advice = "";
+    if (rows->cells > wanted)
+        advice = wanted == 1 ? "; if that was a title, remove it, and if there is one column, use "
+                               "--delimiter tab"
+                             : "; a cell that holds the delimiter needs quotes";
     return !ak_fault_set(&batch->fault, AK_BAD_DATA,
                          "the row has %zu cell%s, but the header has %zu%s", rows->cells,
-                         rows->cells == 1 ? "" : "s", wanted,
-                         rows->cells < wanted ? ""
-                         : wanted == 1        ? "; if that was a title, remove it or give a schema"
-                                              : "; a cell that holds the delimiter needs quotes");
+                         rows->cells == 1 ? "" : "s", wanted, advice);
 }
 
 static bool drop_unused(csv_decoder *self, ak_batch *batch, ak_loss *loss)
@@ -114,7 +117,7 @@ static bool convert_row(csv_decoder *self, ak_batch *batch)
 static bool sketch_row(csv_decoder *self)
 {
     for (size_t i = 0; i < self->binding.cells; i++) {
-        ak_view cell = ak_csv_cell(&self->parser.rows, i);
+        ak_view cell = ak_row_cell(&self->parser, i);
         ak_view text = cell;
         if (*cell.bytes == '"' && !ak_row_unquote(&self->parser, i, &text))
             return false;
@@ -191,6 +194,25 @@ static void check_rest(csv_decoder *self, ak_batch *batch)
     place_fault(self, batch, rows->end, true);
 }
 
+/* What was made of the file's first rows, where the user may have meant otherwise. */
+static void note_header(const csv_decoder *self, ak_batch *batch)
+{
+    size_t count = self->chunk.titles;
+    char titles[64] = "";
+    if (count)
+        (void)snprintf(titles, sizeof titles, "; skipped %zu title row%s above the header", count,
+                       count == 1 ? "" : "s");
+    const char *spaces = self->parser.spaced ? "; skipped the space after each delimiter, which "
+                                               "--from csv-exact keeps"
+                                             : "";
+    const char *numbers = self->binding.all_numbers
+                              ? "; took a row of numbers for the header, so add one if it is data"
+                              : "";
+    char notes[256];
+    if (snprintf(notes, sizeof notes, "%s%s%s", titles, spaces, numbers) > 0)
+        ak_error_set(&batch->note, AK_OK, "%s: %s", batch->input_name, notes + strlen("; "));
+}
+
 static bool start_chunk(csv_decoder *self, ak_batch *batch)
 {
     ak_row_parser *parser = &self->parser;
@@ -202,9 +224,8 @@ static bool start_chunk(csv_decoder *self, ak_batch *batch)
         return false;
     }
     self->bound = self->started = true;
-    if (first_row && self->chunk.titles)
-        ak_error_set(&batch->note, AK_OK, "%s: skipped %zu title row%s above the header",
-                     batch->input_name, self->chunk.titles, self->chunk.titles == 1 ? "" : "s");
+    if (first_row)
+        note_header(self, batch);
     ak_view rest = {batch->raw.bytes + first_row, batch->raw.size - first_row};
     self->valid_end = ak_utf8_valid(rest) ? SIZE_MAX : first_row + ak_utf8_valid_size(rest);
     if (self->valid_end != SIZE_MAX && parser->json.options.dialect.style.replace_invalid) {
@@ -279,7 +300,8 @@ bool ak_csv_decoder_start(ak_batch *batch, const ak_reading *reading, ak_view he
     if (!self)
         return false;
     self->bound &= ak_view_equal(header_row, ak_buffer_view(&self->header_row)) &&
-                   chunk.syntax.delimiter == self->chunk.syntax.delimiter;
+                   chunk.syntax.delimiter == self->chunk.syntax.delimiter &&
+                   chunk.guarded == self->chunk.guarded;
     self->header_row.size = 0;
     ak_buffer_append(&self->header_row, header_row.bytes, header_row.size);
     self->reading = reading;
@@ -291,10 +313,9 @@ bool ak_csv_decoder_start(ak_batch *batch, const ak_reading *reading, ak_view he
     const ak_csv_style *style = &reading->options.csv;
     uint8_t mark = (uint8_t)style->decimal_mark;
     ak_parser_prepare(&parser->json, reading, false, batch);
-    parser->rules = (ak_cell_rules){parser->json.rules, style->dates, mark,
-                                    mark                            ? mark
-                                    : chunk.syntax.delimiter == ';' ? ','
-                                                                    : '.'};
+    parser->rules = (ak_cell_rules){parser->json.rules, style->dates, mark, mark};
+    if (!mark)
+        parser->rules.usual_mark = chunk.syntax.delimiter == ';' ? ',' : '.';
     parser->guarded = chunk.guarded;
     parser->batch = batch;
     return !ak_buffer_status(&self->header_row, &batch->cut_fault.error);

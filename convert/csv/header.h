@@ -10,7 +10,7 @@ typedef struct ak_csv_header {
     size_t end;
     size_t titles;  /* rows before it that are not blank */
     uint64_t score; /* 0 if no row could be it */
-    bool certain;   /* more text would not change it */
+    bool certain;   /* more text would not change it, or the lack of it */
 } ak_csv_header;
 
 /* `names` is NULL without a schema, and a `syntax.delimiter` of 0 is to be found. The text starts

@@ -46,7 +46,8 @@ static AK_OUTLINE uint8_t *put_quoted(uint8_t *out, ak_view text, bool guarded)
 }
 
 /* Takes padded UTF-8. A semicolon or a tab is quoted in any CSV, since a spreadsheet may split at
- * it, and so is a leading backslash, since \. ends PostgreSQL's input. */
+ * it. So is a leading backslash, since \. ends PostgreSQL's input, and a leading space, which
+ * readers may skip. */
 AK_INLINE uint8_t *put_text(ak_csv_printer *self, uint8_t *out, ak_view text, uint32_t *high)
 {
     static const bool may_start_formula[256] = {
@@ -55,7 +56,7 @@ AK_INLINE uint8_t *put_text(ak_csv_printer *self, uint8_t *out, ak_view text, ui
     if (!(out = make_room(self, out, 2 * text.size)))
         return NULL;
     uint8_t other = self->delimiter == '\t' ? '\t' : ';';
-    uint32_t special = text.size == 0 || *text.bytes == '\\';
+    uint32_t special = text.size == 0 || *text.bytes == '\\' || *text.bytes == ' ';
     for (size_t at = 0; at < text.size; at += AK_VECTOR_BYTES) {
         ak_vector bytes = ak_vector_load(text.bytes + at);
         uint32_t real = ak_first_bits(ak_min(text.size - at, AK_VECTOR_BYTES));
@@ -166,7 +167,8 @@ AK_INLINE ak_cursor print_cell(ak_csv_printer *self, const ak_csv_column *column
         return at;
     case AK_FORM_BOOLEAN:
         memcpy(at.out, words[*at.in & 1], sizeof words[0]);
-        return (ak_cursor){*at.in <= 1 ? at.in + 1 : NULL, at.out + 5 - (*at.in & 1)};
+        at.out += strlen("false") - (*at.in & 1);
+        return (ak_cursor){*at.in <= 1 ? at.in + 1 : NULL, at.out};
     case AK_FORM_INT:
         at.in = ak_take_whole(at.in, AK_INT, &whole);
         return (ak_cursor){at.in, ak_put_short_integer(at.out, whole)};
@@ -206,9 +208,11 @@ AK_INLINE ak_cursor print_row(ak_csv_printer *self, const ak_csv_columns *column
         if (!(at.out = make_room(self, at.out, column->cells)))
             return AK_FAILED;
         int64_t branch = 0;
-        if (column->optional && (!ak_is_within(at.in = ak_take_small_long(at.in, &branch), end) ||
-                                 (uint64_t)branch > 1))
-            return AK_FAILED;
+        if (column->optional) {
+            at.in = ak_take_small_long(at.in, &branch);
+            if (!ak_is_within(at.in, end) || (uint64_t)branch > 1)
+                return AK_FAILED;
+        }
         bool null = column->optional && 2 * branch == column->null_byte;
         if (column->action == AK_CSV_GROUP) {
             if (null) {

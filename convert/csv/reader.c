@@ -7,7 +7,8 @@
 #include "convert/csv/header.h"
 #include <stdlib.h>
 
-/* The header is sought in this much, or in the first row that ends later. */
+/* The header is sought in this much, doubled until one shows. The sizes are fixed so that the
+ * outcome does not depend on how the bytes arrive. */
 enum { SAMPLE_BYTES = 64 << 10 };
 
 typedef struct csv_reader {
@@ -27,8 +28,15 @@ static uint8_t terminator_of(ak_view text, bool whole)
     bool quoted = false;
     for (const uint8_t *in = text.bytes; in < end; in++) {
         quoted ^= *in == '"';
-        if (*in == '\n' || (*in == '\r' && !quoted && (in + 1 < end || whole)))
-            return *in == '\r' && (in + 1 == end || in[1] != '\n') ? '\r' : '\n';
+        if (*in == '\n')
+            return '\n';
+        if (*in == '\r' && !quoted) {
+            while (in < end && *in == '\r')
+                in++;
+            if (in == end)
+                return whole ? '\r' : 0;
+            return *in == '\n' ? '\n' : '\r';
+        }
     }
     return whole ? '\n' : 0;
 }
@@ -66,20 +74,24 @@ static ak_status seek_header(csv_reader *self, ak_buffer *raw, bool whole, ak_er
         end_last_row(raw, terminator);
     ak_view text = ak_buffer_view(raw);
     size_t start = ak_view_starts_with(text, ak_view_of(AK_UTF8_BOM)) ? strlen(AK_UTF8_BOM) : 0;
-    ak_csv_syntax syntax = {options->csv.delimiter          ? (uint8_t)options->csv.delimiter
-                            : self->format == AK_FORMAT_TSV ? '\t'
-                                                            : 0,
-                            terminator};
+    ak_csv_syntax syntax = {(uint8_t)options->csv.delimiter, terminator};
+    if (!syntax.delimiter && self->format == AK_FORMAT_TSV)
+        syntax.delimiter = '\t';
     const ak_csv_names *names = self->reading->schema_is_inferred ? NULL : &self->names;
     ak_csv_header *header = &self->header;
-    if (!ak_csv_find_header(text, start, names, syntax, header))
-        return ak_error_no_memory(error);
-    bool enough = whole || (text.size >= SAMPLE_BYTES && memchr(text.bytes, terminator, text.size));
-    if (header->score && (header->certain || enough))
-        ak_buffer_append(&self->header_row, text.bytes + header->start,
-                         header->end - header->start);
-    else if (enough)
+    for (size_t size = SAMPLE_BYTES;; size *= 2) {
+        ak_view sample = {text.bytes, ak_min(size, text.size)};
+        if (!ak_csv_find_header(sample, start, names, syntax, header))
+            return ak_error_no_memory(error);
+        bool full = size < text.size;
+        if (header->certain || (full ? header->score : whole))
+            break;
+        if (!full)
+            return AK_OK;
+    }
+    if (!header->score)
         return refuse_headless(self, (ak_view){text.bytes + start, text.size - start}, error);
+    ak_buffer_append(&self->header_row, text.bytes + header->start, header->end - header->start);
     return ak_buffer_status(&self->header_row, error);
 }
 
@@ -98,8 +110,10 @@ static bool cut_rows(ak_reader *reader, ak_input *input, ak_batch *batch, uint64
         ended = !status && ak_input_ended(input);
         chunk.cut_short = raw->size > self->reading->options.limits.block_bytes;
         if (!self->header_row.size && raw->size) {
-            if (status || seek_header(self, raw, ended || chunk.cut_short, error))
+            if (status || seek_header(self, raw, ended || chunk.cut_short, error)) {
+                raw->size = 0;
                 return true;
+            }
             chunk.first_row = self->header_row.size ? self->header.end : 0;
             chunk.titles = self->header.titles;
             scan = (ak_csv_scan){self->header.syntax, chunk.first_row, .rows_end = chunk.first_row};

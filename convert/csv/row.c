@@ -13,9 +13,13 @@ AK_INLINE uint8_t *read_usual(const ak_row_parser *self, const ak_csv_column *co
     float narrow = 0;
     double wide = 0;
     switch (column->action) {
-    case AK_FORM_BOOLEAN:
-        *out = cell.size == 4;
-        return ak_view_is(cell, "true") | ak_view_is(cell, "false") ? out + 1 : NULL;
+    case AK_FORM_BOOLEAN: {
+        /* Both are compared, since a branch on the value could not be predicted. */
+        bool is_true = ak_view_is(cell, "true");
+        bool is_false = ak_view_is(cell, "false");
+        *out = is_true;
+        return (is_true | is_false) ? out + 1 : NULL;
+    }
     case AK_FORM_INT:
         return ak_take_integer(cell.bytes, &whole) == end && whole == (int32_t)whole
                    ? ak_put_long(out, whole)
@@ -31,7 +35,7 @@ AK_INLINE uint8_t *read_usual(const ak_row_parser *self, const ak_csv_column *co
                    ? ak_put_bytes(out, &wide, sizeof wide)
                    : NULL;
     case AK_FORM_STRING:
-        if (AK_UNLIKELY(*cell.bytes == '"' || *cell.bytes == '\''))
+        if (AK_UNLIKELY(*cell.bytes == '"' || *cell.bytes == '\'' || *cell.bytes == ' '))
             return NULL;
         *out = (uint8_t)(2 * cell.size);
         return ak_put_padded(AK_LIKELY(cell.size < 64) ? out + 1
@@ -64,15 +68,17 @@ bool AK_VARIANT(ak_csv_read_row)(ak_row_parser *parser)
         uint8_t *done = NULL;
         if (AK_LIKELY(column->cell != AK_NOT_FOUND)) {
             ak_view cell = ak_csv_cell(&rows, column->cell);
+            /* The branch, which a column that is no union writes over. */
             *out = column->null_byte ^ (cell.size ? 2 : 0);
-            done = cell.size ? read_usual(parser, column, cell, out + column->optional, has_points)
-                   : column->optional ? out + 1
-                                      : NULL;
+            if (cell.size)
+                done = read_usual(parser, column, cell, out + column->optional, has_points);
+            else if (column->optional)
+                done = out + 1;
         } else if (column->action == AK_CSV_GROUP) {
             const ak_csv_column *passed = column;
-            if (!(done = column->optional || column->default_value.bytes
-                             ? ak_row_start_group(parser, &passed, out)
-                             : out))
+            bool may_be_passed = column->optional || column->default_value.bytes;
+            done = may_be_passed ? ak_row_start_group(parser, &passed, out) : out;
+            if (!done)
                 return false;
             column = passed;
         }

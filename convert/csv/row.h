@@ -12,6 +12,7 @@ typedef struct ak_row_parser {
     ak_csv_columns columns;
     ak_cell_rules rules;
     bool guarded; /* against formulas */
+    bool spaced;  /* a space after a delimiter is no part of the cell */
     ak_batch *batch;
     ak_parser json;
     ak_buffer unquoted;
@@ -33,6 +34,13 @@ AK_DECLARE_VARIANTS(ak_row_reader, ak_csv_read_row);
 uint8_t *ak_row_read_unusual(ak_row_parser *parser, const ak_csv_column *column, uint8_t *out);
 /* Passes `*column` over a group that is null, or takes its default. */
 uint8_t *ak_row_start_group(ak_row_parser *parser, const ak_csv_column **column, uint8_t *out);
+
+AK_INLINE ak_view ak_row_cell(const ak_row_parser *parser, size_t index)
+{
+    ak_view cell = ak_csv_cell(&parser->rows, index);
+    size_t space = parser->spaced && index && cell.size && *cell.bytes == ' ';
+    return (ak_view){cell.bytes + space, cell.size - space};
+}
 
 /* The cell's text, or false with the fault set. */
 bool ak_row_unquote(ak_row_parser *parser, size_t cell, ak_view *text);

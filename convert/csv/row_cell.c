@@ -12,7 +12,7 @@ static uint8_t *put_encoded(ak_row_parser *self, uint8_t *out, ak_view encoded)
 bool ak_row_unquote(ak_row_parser *parser, size_t cell, ak_view *text)
 {
     parser->failed_cell = cell;
-    if (ak_csv_unquote(ak_csv_cell(&parser->rows, cell), &parser->unquoted, text))
+    if (ak_csv_unquote(ak_row_cell(parser, cell), &parser->unquoted, text))
         return true;
     ak_fault *fault = &parser->batch->fault;
     ak_fault_set(fault, AK_BAD_DATA,
@@ -28,12 +28,11 @@ uint8_t *ak_row_start_group(ak_row_parser *parser, const ak_csv_column **column,
     bool empty = true;
     for (size_t i = 1; empty && i <= group->entries; i++) {
         absent &= group[i].cell == AK_NOT_FOUND;
-        empty =
-            group[i].cell == AK_NOT_FOUND || ak_csv_cell(&parser->rows, group[i].cell).size == 0;
+        empty = group[i].cell == AK_NOT_FOUND || ak_row_cell(parser, group[i].cell).size == 0;
     }
-    ak_view whole = absent && group->default_value.bytes ? group->default_value
-                    : empty                              ? group->null
-                                                         : (ak_view){0};
+    ak_view whole = empty ? group->null : (ak_view){0};
+    if (absent && group->default_value.bytes)
+        whole = group->default_value;
     if (!whole.bytes) {
         *out = group->null_byte ^ 2;
         return out + group->optional;
@@ -82,6 +81,8 @@ static uint8_t *read_cell(ak_row_parser *self, const ak_csv_column *column, uint
 {
     ak_fault *fault = &self->batch->fault;
     ak_view text;
+    if (column->null.bytes && ak_row_cell(self, column->cell).size == 0)
+        return put_encoded(self, out, column->null);
     if (!ak_row_unquote(self, column->cell, &text))
         return NULL;
     if (self->guarded && ak_csv_is_guarded(text)) {

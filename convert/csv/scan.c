@@ -13,6 +13,7 @@ AK_INLINE void scan_vectors(ak_csv_scan *state, ak_view text, bool lists)
         uint32_t separators = terminators | (ak_vector_equal(bytes, scan.syntax.delimiter) & real);
         uint32_t quotes = ak_vector_equal(bytes, '"') & real;
         uint32_t quoted = -quoted_before;
+        /* A stray quote would open in the middle of a cell. Each one changes what follows it. */
         while (quotes) {
             uint32_t inside = ak_running_parity(quotes) ^ quoted;
             uint32_t strays = quotes & inside & ~((separators | quotes) << 1 | may_open);
@@ -29,10 +30,10 @@ AK_INLINE void scan_vectors(ak_csv_scan *state, ak_view text, bool lists)
         scan.rows_end = terminators ? at + 32 - (size_t)__builtin_clz(terminators) : scan.rows_end;
         if (!lists)
             continue;
-        for (; terminators; terminators &= terminators - 1)
-            *scan.rows++ =
-                scan.separator_count +
-                (uint32_t)__builtin_popcount(separators & (terminators - 1) & ~terminators);
+        for (; terminators; terminators &= terminators - 1) {
+            uint32_t before = (terminators - 1) & ~terminators;
+            *scan.rows++ = scan.separator_count + (uint32_t)__builtin_popcount(separators & before);
+        }
         uint32_t *list = scan.separators + scan.separator_count;
         scan.separator_count += (uint32_t)__builtin_popcount(separators);
         /* Four at a time, needed or not, so that the count is seldom a branch. */

@@ -19,8 +19,7 @@ typedef struct ak_csv_scan {
     size_t rows_end; /* after the last whole row */
     bool quoted;
     bool inside_cell;
-    /* Unless NULL, these are appended to: each separator's offset, and each row's last separator.
-     */
+    /* Lists to append to, or NULL: each separator's offset, and each row's last separator. */
     uint32_t *separators;
     uint32_t *rows;
     uint32_t separator_count;

@@ -54,7 +54,7 @@ bool ak_csv_unquote(ak_view cell, ak_buffer *scratch, ak_view *text)
     for (const uint8_t *end = in + text->size; in < end; in++) {
         bool quote = (*out++ = *in) == '"';
         in += quote;
-        lone |= quote & (in == end || *in != '"');
+        lone |= quote && (in == end || *in != '"');
     }
     *out = '\0';
     *text = ak_view_between(scratch->bytes, out);

@@ -33,8 +33,11 @@ AK_INLINE bool ak_csv_next_row(ak_csv_rows *rows)
     rows->cells = (size_t)(last + 1 - rows->cell_ends);
     rows->start = rows->end;
     rows->end = *last + 1;
+    /* The last row's terminator may have been moved back over a CR. */
     rows->cell_ends[-1] = (uint32_t)rows->start - 1;
-    *last -= *last > rows->start && rows->text.bytes[*last - 1] == '\r';
+    /* A CRLF that went through a text-mode file on Windows has two. */
+    while (*last > rows->start && rows->text.bytes[*last - 1] == '\r')
+        --*last;
     return true;
 }
 
