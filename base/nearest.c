@@ -31,7 +31,8 @@ void ak_nearest_offer(ak_nearest *nearest, ak_view name)
     if (name.size > LONGEST || nearest->sought.size > LONGEST)
         return;
     size_t found = distance(nearest->sought, name);
-    if (found <= (ak_max(name.size, nearest->sought.size) + 1) / 2 &&
+    size_t longer = ak_max(name.size, nearest->sought.size);
+    if (found < longer && found <= (longer + 1) / 2 &&
         (!nearest->name.bytes || found < nearest->distance))
         *nearest = (ak_nearest){nearest->sought, name, found};
 }

@@ -98,8 +98,7 @@ typedef struct picker {
 static json_t *emit_pick(picker *self, const ak_type *type, const ak_pick *pick, ak_view space,
                          bool shared);
 
-/* A record that stands in other places too may differ there, so its part needs a name of its own.
- */
+/* A record that is used elsewhere too may differ there, so its part needs a name of its own. */
 static json_t *emit_picked_fields(picker *self, const ak_type *type, const ak_pick *pick,
                                   ak_view space, bool shared)
 {

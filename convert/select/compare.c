@@ -13,8 +13,7 @@ static bool is_exact_number(ak_form form)
            form == AK_FORM_BIG_DECIMAL;
 }
 
-static uint8_t *encode(uint8_t *out, const ak_literal *literal, ak_view text, bool is_number,
-                       ak_error *error)
+static uint8_t *encode(uint8_t *out, const ak_literal *literal, ak_view text, ak_error *error)
 {
     const ak_type *type = literal->type;
     if (literal->form == AK_FORM_BOOLEAN) {
@@ -25,7 +24,7 @@ static uint8_t *encode(uint8_t *out, const ak_literal *literal, ak_view text, bo
         return NULL;
     }
     /* A year alone would otherwise be taken for a count of days or ticks. */
-    if (is_number && ak_form_takes_numbers(literal->form) && literal->form != AK_FORM_TIME)
+    if (literal->is_number && ak_form_takes_numbers(literal->form) && literal->form != AK_FORM_TIME)
         return ak_scalar_read_number(out, type, literal->form, &literal->number, error);
     uint8_t midnight[AK_PADDING] = "YYYY-MM-DDT00:00";
     if (type->clock.has_date && type->clock.has_time && text.size == strlen("YYYY-MM-DD"))
@@ -63,10 +62,10 @@ ak_status ak_literal_read(ak_arena *arena, ak_literal *literal, const ak_type *t
         return ak_error_no_memory(error);
     if (contains)
         return read_part(arena, literal, text, error);
-    bool is_number = ak_numeral_parse(text, &literal->number);
-    const uint8_t *end = encode(out, literal, text, is_number, error);
-    literal->by_digits =
-        is_number && is_exact_number(literal->form) && (!end || type->logical == AK_BIG_DECIMAL);
+    literal->is_number = ak_numeral_parse(text, &literal->number);
+    const uint8_t *end = encode(out, literal, text, error);
+    literal->by_digits = literal->is_number && is_exact_number(literal->form) &&
+                         (!end || type->logical == AK_BIG_DECIMAL);
     if (!end)
         return literal->by_digits ? AK_OK : error->status;
     literal->encoded = ak_view_between(out, end);

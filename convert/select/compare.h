@@ -17,6 +17,7 @@ typedef struct ak_literal {
     const ak_type *type;
     ak_form form;
     bool contains;
+    bool is_number; /* as it was typed, whatever the type */
     /* A number that the type cannot hold, such as 2.5 for an int, is compared digit by digit. */
     bool by_digits;
     ak_numeral number;

@@ -9,9 +9,37 @@ struct ak_test {
     enum { IS_FIXED, COMPARES, ENTERS_FIELD, ENTERS_BRANCH, SEARCHES } action;
     ak_order order;    /* if it is fixed */
     uint32_t position; /* of the field */
+    bool seeks_key;    /* of a map, and not something in its values */
     ak_test *parts;    /* the field's, each branch's, or the items' */
     ak_literal literal;
 };
+
+static bool asks_for_order(const ak_condition *condition)
+{
+    return !(condition->accepts & AK_UNLIKE) && condition->accepts != AK_EQUAL;
+}
+
+/* As text, the value in "name=Ana and age>3" would quietly match nothing. */
+static bool joins_conditions(const char *value)
+{
+    static const char *const joints[] = {" and ", " or ", "&&", "||"};
+    for (size_t i = 0; i < AK_COUNT(joints); i++) {
+        const char *joint = strcasestr(value, joints[i]);
+        if (joint && strpbrk(joint, "=<>~"))
+            return true;
+    }
+    return false;
+}
+
+static bool is_in_quotes(ak_view value)
+{
+    if (value.size < 2 || !strchr("\"'", value.bytes[0]) ||
+        value.bytes[value.size - 1] != value.bytes[0])
+        return false;
+    /* In "a" or b="c", the first quote has closed long before. */
+    const char *closing = strchr((const char *)value.bytes + 1, value.bytes[0]);
+    return !joins_conditions(closing);
+}
 
 ak_status ak_condition_parse(const char *text, ak_condition *condition, ak_error *error)
 {
@@ -41,17 +69,20 @@ ak_status ak_condition_parse(const char *text, ak_condition *condition, ak_error
             error, AK_BAD_USAGE,
             "--where takes a field, one of = != < <= > >= ~ and a value, not \"%s\"", text);
     ak_view value = ak_view_trim(ak_view_of(rest));
-    if (value.size >= 2 && strchr("\"'", value.bytes[0]) &&
-        value.bytes[value.size - 1] == value.bytes[0])
+    bool quoted = is_in_quotes(value);
+    if (!quoted && joins_conditions(rest))
+        return ak_error_set(error, AK_BAD_USAGE,
+                            "--where takes one condition: repeat it for \"and\", use jq for "
+                            "\"or\", or put quotes around a value like \"%s\"",
+                            ak_excerpt_of(value).text);
+    if (quoted)
         value = (ak_view){value.bytes + 1, value.size - 2};
     else if (ak_view_is(value, "null") && *sign != '~')
         value = (ak_view){0};
-    *condition = (ak_condition){{(const uint8_t *)text, (size_t)(sign - text)},
-                                operators[found].accepts,
-                                *sign == '~',
-                                value};
-    bool orders = !(condition->accepts & AK_UNLIKE) && condition->accepts != AK_EQUAL;
-    return value.bytes || !orders
+    *condition =
+        (ak_condition){ak_view_trim((ak_view){(const uint8_t *)text, (size_t)(sign - text)}),
+                       operators[found].accepts, *sign == '~', quoted, value};
+    return value.bytes || !asks_for_order(condition)
                ? AK_OK
                : ak_error_set(error, AK_BAD_USAGE, "null has no order; test it with = or !=");
 }
@@ -75,6 +106,12 @@ static void compile_scalar(compiler *self, ak_test *test, bool contains)
 {
     ak_status status = ak_literal_read(self->arena, &test->literal, test->type, self->dialect,
                                        self->condition->value, contains, self->error);
+    if (!status && test->literal.form == AK_FORM_STRING && test->literal.is_number &&
+        asks_for_order(self->condition) && !self->condition->is_quoted)
+        status = ak_error_set(self->error, AK_BAD_USAGE,
+                              "it is text, where 9 comes after 10; give it a numeric type in a "
+                              "schema, or put quotes around \"%s\" to compare text",
+                              ak_excerpt_of(self->condition->value).text);
     self->failed |= status == AK_NO_MEMORY;
     self->can_hold |= !status;
     test->action = status ? IS_FIXED : COMPARES;
@@ -101,10 +138,12 @@ static void compile(compiler *self, ak_test *test, const ak_type *type, const ak
         test->position = pick->parts->position;
         if (add_parts(self, test, 1))
             compile(self, test->parts, type->members[test->position].type, pick->parts, contains);
-    } else if (type->item && pick->whole && contains) {
+    } else if (type->item && self->condition->contains) {
         test->action = SEARCHES;
+        test->seeks_key = type->kind == AK_MAP && pick->whole;
         if (add_parts(self, test, 1))
-            compile(self, test->parts, type->kind == AK_MAP ? &key : type->item, pick, false);
+            compile(self, test->parts, test->seeks_key ? &key : type->item, ak_pick_part(pick, 0),
+                    false);
     } else if (type->item) {
         ak_error_set(self->error, AK_BAD_USAGE,
                      "%s has many values; ~ finds an item or a key, and jq can do more",
@@ -130,9 +169,10 @@ ak_status ak_test_compile(ak_arena *arena, const ak_condition *condition, const 
     if (self.failed)
         return ak_error_no_memory(error);
     error->status = self.can_hold ? AK_OK : AK_BAD_USAGE;
-    return self.can_hold ? AK_OK
-                         : ak_error_prefix(error, "--where cannot compare %s: ",
-                                           ak_excerpt_of(ak_view_trim(condition->path)).text);
+    return self.can_hold
+               ? AK_OK
+               : ak_error_prefix(
+                     error, "--where cannot compare %s: ", ak_excerpt_of(condition->path).text);
 }
 
 uint32_t ak_test_enter(const ak_test **test)
@@ -151,11 +191,15 @@ static ak_order search(const ak_test *test, ak_walk *walk, const uint8_t *in, ak
         if (group.count == 0)
             return AK_UNLIKE;
         for (uint64_t i = 0; i < group.count; i++) {
-            ak_order order = ak_test_run(test->parts, walk, in, scratch);
+            const uint8_t *item =
+                type->kind == AK_MAP ? ak_take_sized(in, walk->end, &(ak_view){0}) : in;
+            if (!item)
+                return AK_UNREADABLE;
+            ak_order order = ak_test_run(test->parts, walk, test->seeks_key ? in : item, scratch);
             if (!order || order == AK_EQUAL)
                 return order;
-            if ((type->kind == AK_MAP && !(in = ak_take_sized(in, walk->end, &(ak_view){0}))) ||
-                !(in = ak_walk_record(walk, type->item, in)))
+            in = ak_walk_record(walk, type->item, item);
+            if (!in)
                 return AK_UNREADABLE;
         }
     }

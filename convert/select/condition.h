@@ -9,6 +9,7 @@ typedef struct ak_condition {
     ak_view path;
     unsigned accepts; /* the ak_order bits that make it true */
     bool contains;
+    bool is_quoted;
     ak_view value; /* `bytes` is NULL for null */
 } ak_condition;
 
