@@ -1,20 +1,26 @@
 /* avro2proto: Avro to Protobuf. */
 #include "cli/tool.h"
 
-static ak_status write_proto(void *context, uint64_t fingerprint, const ak_schema *schema,
-                             ak_error *error)
+static ak_status write_proto(cli_session *session, const ak_schema *schema)
+{
+    return ak_write_proto(session->output, schema, &session->error);
+}
+
+static ak_status on_schema(void *context, uint64_t fingerprint, const ak_schema *schema,
+                           ak_error *error)
 {
     (void)fingerprint;
-    return ak_write_proto(((cli_session *)context)->output, schema, error);
+    (void)error; /* It is the session's. */
+    return cli_visit_reshaped(context, schema, write_proto);
 }
 
 static ak_status print_proto(cli_session *session)
 {
     if (session->schema && session->settings.inputs.count == 0)
-        return ak_write_proto(session->output, session->schema, &session->error);
+        return cli_visit_reshaped(session, session->schema, write_proto);
     if (cli_open_source(session, session->settings.inputs, AK_FORMAT_SCHEMA))
         return session->error.status;
-    return ak_source_list_schemas(session->source, false, write_proto, session, &session->error);
+    return ak_source_list_schemas(session->source, false, on_schema, session, &session->error);
 }
 
 static ak_status convert(cli_session *session)

@@ -8,7 +8,7 @@ static ak_status print_schema(cli_session *session)
         return cli_print_schemas(session);
     if (ak_resolve_protobuf(session->resolver, &schema, &session->error))
         return session->error.status;
-    return ak_write_schema(session->output, schema, session->settings.pretty, &session->error);
+    return cli_print_schema(session, schema);
 }
 
 static ak_status convert(cli_session *session)

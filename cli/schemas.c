@@ -138,28 +138,44 @@ ak_status cli_find_schemas(cli_session *session, ak_strictness strictness)
                              &session->error);
 }
 
-static ak_status write_schema(void *context, uint64_t fingerprint, const ak_schema *schema,
-                              ak_error *error)
+ak_status cli_visit_reshaped(cli_session *session, const ak_schema *schema,
+                             ak_status (*visit)(cli_session *, const ak_schema *))
 {
-    (void)fingerprint;
-    const cli_session *session = context;
     const cli_settings *settings = &session->settings;
+    const ak_schema *read = session->reader_schema ? session->reader_schema : schema;
     ak_schema *picked = NULL;
     if (settings->fields.count &&
-        ak_schema_pick_fields(schema, settings->fields.items, settings->fields.count,
-                              &settings->limits, &picked, error))
-        return error->status;
-    ak_status status =
-        ak_write_schema(session->output, picked ? picked : schema, settings->pretty, error);
+        ak_schema_pick_fields(read, settings->fields.items, settings->fields.count,
+                              &settings->limits, &picked, &session->error))
+        return session->error.status;
+    ak_status status = visit(session, picked ? picked : read);
     ak_schema_free(picked);
     return status;
+}
+
+static ak_status write_schema(cli_session *session, const ak_schema *schema)
+{
+    return ak_write_schema(session->output, schema, session->settings.pretty, &session->error);
+}
+
+ak_status cli_print_schema(cli_session *session, const ak_schema *schema)
+{
+    return cli_visit_reshaped(session, schema, write_schema);
+}
+
+static ak_status on_schema(void *context, uint64_t fingerprint, const ak_schema *schema,
+                           ak_error *error)
+{
+    (void)fingerprint;
+    (void)error; /* It is the session's. */
+    return cli_print_schema(context, schema);
 }
 
 static ak_status print_schemas_of(cli_session *session, const char *path)
 {
     if (cli_open_source(session, (cli_list){&path, 1}, AK_FORMAT_UNKNOWN))
         return session->error.status;
-    return ak_source_list_schemas(session->source, false, write_schema, session, &session->error);
+    return ak_source_list_schemas(session->source, false, on_schema, session, &session->error);
 }
 
 ak_status cli_print_schemas(cli_session *session)

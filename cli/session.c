@@ -205,7 +205,6 @@ ak_status cli_move_records(cli_session *session)
     ak_report *report = &session->report;
     ak_status status =
         ak_pipeline_run(session->source, session->sink, &options, report, &session->error);
-    cli_clear_progress();
     tell_changes(session);
     /* The records around these rejects are out and cannot be taken back. */
     ak_error later;

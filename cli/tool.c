@@ -37,6 +37,7 @@ print_to(cli_session *session, ak_output *output, const char *format, va_list ar
     int size = vasprintf(&text, format, arguments);
     if (size < 0)
         return ak_error_set(&session->error, AK_NO_MEMORY, "out of memory");
+    cli_clear_progress();
     ak_status status = ak_output_write(output, text, (size_t)size, &session->error);
     free(text);
     return status;

@@ -60,6 +60,10 @@ ak_listener cli_listener(cli_session *session);
 /* schemas.c: sets up the resolver, and loads the schema that -s, --subject or --schema-id names. */
 ak_status cli_find_schemas(cli_session *session, ak_strictness strictness);
 
+/* Visits the schema that records of this one have after --reader-schema and --fields. */
+ak_status cli_visit_reshaped(cli_session *session, const ak_schema *schema,
+                             ak_status (*visit)(cli_session *, const ak_schema *));
+ak_status cli_print_schema(cli_session *session, const ak_schema *schema);
 ak_status cli_print_schemas(cli_session *session);
 
 /* sink.c */

@@ -288,6 +288,8 @@ ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_op
     ak_survey_clear(&self.survey);
     report->input_bytes = source->bytes_read;
 
+    if (options->meter.on_end)
+        options->meter.on_end(options->meter.context);
     /* The first failure is the one to return, but a second may mean that records were not kept. */
     ak_error later;
     ak_status finished = sink->finish ? sink->finish(sink, status, status ? &later : error) : AK_OK;

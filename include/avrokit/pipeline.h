@@ -13,6 +13,7 @@ extern "C" {
 typedef struct ak_meter {
     void (*on_progress)(void *context, uint64_t bytes, uint64_t total_bytes, uint64_t records);
     void *context;
+    void (*on_end)(void *context); /* optional; before the sink writes what it has held back */
 } ak_meter;
 
 /* Zeroed, it moves every record on all processors and stops at the first bad one. */
