@@ -9,11 +9,11 @@ build_packages=(
 )
 demo_packages=(jq)
 test_packages=(
-    avro-bin jq kcat libavro-dev libcmocka-dev openssl
+    avro-bin curl jq kcat libavro-dev libcmocka-dev openssl
     libprotobuf-dev protobuf-compiler python3-protobuf
     python3-avro python3-pytest python3-snappy python3-zstandard
 )
-peer_packages=(default-jdk-headless)
+peer_packages=(default-jdk-headless postgresql)
 lint_packages=(clang-format clang-tidy git shellcheck)
 bench_packages=(avro-bin jq libprotobuf-dev protobuf-compiler python3 time)
 

@@ -1,6 +1,8 @@
 """Every test runs in an empty directory of its own. Each peer starts once, when first needed."""
 
 import os
+import re
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -34,6 +36,22 @@ def registry(request: pytest.FixtureRequest) -> Iterator[Registry]:
     """Empty. An indirect parameter names another flavour than Confluent's."""
     with Registry(getattr(request, "param", "confluent")) as double:
         yield double
+
+
+@pytest.fixture
+def broker() -> Iterator[str]:
+    """librdkafka's mock cluster, which lives in a producer that waits for input."""
+    command = ["kcat", "-P", "-t", "idle", "-b", "127.0.0.1:0", "-X", "test.mock.num.brokers=1"]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stderr=pipe, text=True) as holder:
+        try:
+            assert holder.stderr
+            notice = holder.stderr.readline()
+            address = re.search(r"replaced with (127\.0\.0\.1:\d+)", notice)
+            assert address, notice
+            yield address[1]
+        finally:
+            holder.kill()
 
 
 @pytest.fixture(scope="session")

@@ -33,7 +33,7 @@ def test_help_has_usage_examples_and_exit_statuses(tool: str) -> None:
 
 @both_tools
 def test_every_option_in_the_help_is_known_and_takes_a_value_if_it_shows_one(tool: str) -> None:
-    options = re.findall(r"^ (?:-\w,|   ) (--[\w-]+)( [A-Z])?", run(tool, "--help").text, re.M)
+    options = re.findall(r"^ (?:-\w,|   ) (--[\w-]+)( '?[A-Z])?", run(tool, "--help").text, re.M)
     assert len(options) > 15
     for name, value in options:
         word, says = (name, "needs a value") if value else (f"{name}=x", "takes no value")

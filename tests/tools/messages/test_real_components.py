@@ -1,10 +1,6 @@
 """Java's single-object messages, Confluent's serializers, and Kafka through kcat."""
 
 import json
-import os
-import re
-import subprocess
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +13,12 @@ from support.peers import Driver
 from support.registry import Registry
 from support.samples import ROW, row_json, rows
 from support.schemas import Schema, inline, record
+from support.shell import recipes, shell
 from support.text import joined, lines
-from support.tools import BIN, PATIENCE_SECONDS, Result, cat, pack, write
+from support.tools import Result, cat, pack, write
 from support.wire import confluent as confluent_messages
 from support.wire import fingerprint
 
-MANUAL = Path(__file__).parents[3] / "docs/messages.md"
 THEIRS = Path("theirs.avro")
 HEX_IN, HEX_OUT = ("--in-framing", "hex"), ("--out-framing", "hex")
 
@@ -92,46 +88,12 @@ def test_confluents_references_are_followed(confluent: Driver, registry: Registr
     assert read_from_confluent(confluent, registry.url, case, TRIP, references).values == [A_TRIP]
 
 
-def recipes(heading: str) -> list[str]:
-    """The paragraphs of the first shell example under a heading of the manual."""
-    found = re.search(rf"# {heading}\n.*?```sh\n(.*?)```", MANUAL.read_text(), re.DOTALL)
-    assert found
-    return found[1].split("\n\n")
-
-
-def shell(script: str, **variables: str) -> Result:
-    done = subprocess.run(
-        ["bash", "-euo", "pipefail", "-c", script],
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        env={**os.environ, "PATH": f"{BIN}:{os.environ['PATH']}", **variables},
-        timeout=PATIENCE_SECONDS,
-    )
-    return Result(done.returncode, done.stdout, done.stderr.decode())
-
-
-@pytest.fixture
-def broker() -> Iterator[str]:
-    """librdkafka's mock cluster, which lives in a producer that waits for input."""
-    command = ["kcat", "-P", "-t", "idle", "-b", "127.0.0.1:0", "-X", "test.mock.num.brokers=1"]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stderr=pipe, text=True) as holder:
-        try:
-            assert holder.stderr
-            notice = holder.stderr.readline()
-            address = re.search(r"replaced with (127\.0\.0\.1:\d+)", notice)
-            assert address, notice
-            yield address[1]
-        finally:
-            holder.kill()
-
-
 def test_the_manuals_recipes_go_through_kafka_and_back(broker: str, registry: Registry) -> None:
     schema = record("Order", id="long", note="string")
     values = [{"id": i, "note": "@@END\n\0" * (i % 4)} for i in range(300)]
     write("orders.avsc", inline(schema))
     write("orders.jsonl", joined(lines(schema, values)))
-    consume, produce = recipes("Kafka, with kcat")
+    consume, produce = recipes("messages.md", "Kafka, with kcat")
     places = {"BROKER": broker, "REGISTRY": registry.url}
     shell(produce, **places).ok()
     shell('echo key: | kcat -P -b "$BROKER" -t orders -K : -Z', **places).ok()
@@ -146,6 +108,6 @@ def test_the_manuals_recipes_go_through_kafka_and_back(broker: str, registry: Re
 def test_the_manuals_first_example_makes_an_archive() -> None:
     write("orders.avsc", inline(ROW))
     write("orders.jsonl", row_json(3))
-    (script,) = recipes("Messages")
+    (script,) = recipes("messages.md", "Messages")
     assert shell(script).ok().stdout == f"{fingerprint(ROW)}  orders.avsc\n".encode() + row_json(3)
     assert Container(Path("archive.avro").read_bytes()).values == rows(3)

@@ -1,6 +1,7 @@
 """What the tests of the tools share. Nothing here is derived from the C code.
 
 tools      runs the programs and judges how they ended
+shell      runs the examples in the manuals
 schemas    builds schemas as JSON, and parses them into `Type`
 binary     the specification's binary encoding, both ways
 codecs     block compression, both ways

@@ -1,0 +1,1 @@
+"""--fields and --where, and what people see at a terminal."""
