@@ -4,8 +4,6 @@
 
 enum { MOST_ROWS = 50, MOST_TITLES = 10 };
 
-static const char delimiters[] = ",;\t|";
-
 typedef struct search {
     ak_csv_rows rows;
     ak_buffer scratch;
@@ -152,7 +150,7 @@ static size_t take_delimiter_line(ak_view text, size_t start, ak_csv_syntax *syn
     ak_view rest = {text.bytes + start, text.size - start};
     size_t at = strlen("sep=");
     if (rest.size < at + 2 || !ak_view_starts_with(rest, ak_view_of("sep=")) || !rest.bytes[at] ||
-        !strchr(delimiters, rest.bytes[at]) ||
+        !strchr(AK_CSV_DELIMITERS, rest.bytes[at]) ||
         (rest.bytes[at + 1] != '\r' && rest.bytes[at + 1] != '\n'))
         return start;
     if (!syntax->delimiter)
@@ -168,7 +166,7 @@ bool ak_csv_find_header(ak_view text, size_t start, const ak_csv_names *names, a
     search self = {.syntax = syntax};
     bool failed = false;
     *header = (ak_csv_header){0};
-    for (const char *next = *given ? given : delimiters; *next && !failed; next++) {
+    for (const char *next = *given ? given : AK_CSV_DELIMITERS; *next && !failed; next++) {
         self.syntax.delimiter = (uint8_t)*next;
         failed = !ak_csv_rows_start(&self.rows, text, start, self.syntax);
         ak_csv_header found = names ? find_by_names(&self, names) : find_by_shape(&self);

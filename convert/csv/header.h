@@ -4,6 +4,9 @@
 
 #include "convert/csv/names.h"
 
+/* In the order that breaks a tie. */
+#define AK_CSV_DELIMITERS ",;\t|"
+
 typedef struct ak_csv_header {
     ak_csv_syntax syntax;
     size_t start;

@@ -21,14 +21,22 @@ typedef struct csv_reader {
     ak_buffer header_row;
 } csv_reader;
 
+static size_t mark_size(ak_view text)
+{
+    return ak_view_starts_with(text, ak_view_of(AK_UTF8_BOM)) ? strlen(AK_UTF8_BOM) : 0;
+}
+
 /* Only old Macintosh files end their rows in CR alone. Returns 0 until the text shows which. */
 static uint8_t terminator_of(ak_view text, bool whole)
 {
     const uint8_t *end = text.bytes + text.size;
     bool quoted = false;
-    for (const uint8_t *in = text.bytes; in < end; in++) {
-        quoted ^= *in == '"';
-        if (*in == '\n')
+    bool may_open = true;
+    for (const uint8_t *in = text.bytes + mark_size(text); in < end; in++) {
+        bool toggles = *in == '"' && (quoted || may_open);
+        quoted ^= toggles;
+        may_open = toggles || (*in && strchr(AK_CSV_DELIMITERS, *in));
+        if (*in == '\n' && !quoted)
             return '\n';
         if (*in == '\r' && !quoted) {
             while (in < end && *in == '\r')
@@ -73,7 +81,7 @@ static ak_status seek_header(csv_reader *self, ak_buffer *raw, bool whole, ak_er
     if (whole)
         end_last_row(raw, terminator);
     ak_view text = ak_buffer_view(raw);
-    size_t start = ak_view_starts_with(text, ak_view_of(AK_UTF8_BOM)) ? strlen(AK_UTF8_BOM) : 0;
+    size_t start = mark_size(text);
     ak_csv_syntax syntax = {(uint8_t)options->csv.delimiter, terminator};
     if (!syntax.delimiter && self->format == AK_FORMAT_TSV)
         syntax.delimiter = '\t';

@@ -71,6 +71,13 @@ def test_data_that_spells_field_names_is_not_taken_for_the_header() -> None:
     assert [it["a"] for it in records(done, "drop")] == ["x", "a"]
 
 
+@pytest.mark.parametrize("end", ["\n", "\r", "\r\n"])
+@pytest.mark.parametrize("inside", ["\n", "\r"])
+def test_a_line_break_in_a_heading_does_not_decide_how_rows_end(inside: str, end: str) -> None:
+    source = f'5" disk,"a{inside}b"{end}1,2{end}'
+    assert records(read(source)) == [{'5" disk': 1, f"a{inside}b": 2}]
+
+
 def test_a_header_of_numbers_is_reported() -> None:
     assert records(read("1,2\n3,4\n"), "row of numbers") == [{"1": 3, "2": 4}]
 
