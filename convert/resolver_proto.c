@@ -250,7 +250,10 @@ ak_status ak_resolver_route_to_proto(ak_resolver *resolver, const ak_schema *sch
 ak_status ak_resolver_register_proto(ak_resolver *resolver, ak_schema_id *id, ak_error *error)
 {
     pthread_mutex_lock(&resolver->lock);
-    ak_status status = register_own_files(resolver, id, error);
+    const ak_descriptors *own;
+    ak_status status = ak_resolver_own_descriptors(resolver, &own, error);
+    if (!status)
+        status = register_own_files(resolver, id, error);
     pthread_mutex_unlock(&resolver->lock);
     return status;
 }
