@@ -56,17 +56,12 @@ void ak_source_free(ak_source *source)
 
 static ak_status new_reader(ak_source *self, ak_format format, ak_reader **reader, ak_error *error)
 {
-    if (self->reading.options.split.parts && format != AK_FORMAT_OCF)
-        return ak_error_set(error, AK_BAD_USAGE, "only containers can be split, and %s is not one",
-                            self->input.name);
     if (ak_format_is_messages(format))
         return ak_message_reader_new(&self->reading, format, reader, error);
     if (format == AK_FORMAT_OCF)
         return ak_ocf_reader_new(&self->input, &self->reading, self->reader, reader, error);
     if (format == AK_FORMAT_SCHEMA)
         return ak_schema_reader_new(&self->input, &self->reading, reader, error);
-    if (ak_input_decode_text(&self->input, self->reading.options.encoding, error))
-        return error->status;
     if (ak_format_is_csv(format))
         return ak_csv_reader_new(&self->reading, format, reader, error);
     return ak_json_reader_new(&self->reading, format == AK_FORMAT_AVRO_JSON, reader, error);
@@ -75,11 +70,17 @@ static ak_status new_reader(ak_source *self, ak_format format, ak_reader **reade
 static ak_status start_reader(ak_source *self, ak_error *error)
 {
     ak_format format;
-    ak_reader *reader = NULL;
-    if (ak_detect_format(&self->input, &self->reading.options, self->path_count == 1, &format,
-                         error) ||
-        new_reader(self, format, &reader, error))
-        return error->status;
+    ak_reader *reader;
+    ak_status status = ak_detect_format(&self->input, &self->reading.options, self->path_count == 1,
+                                        &format, error);
+    if (!status && self->reading.options.split.parts && format != AK_FORMAT_OCF)
+        return ak_error_set(error, AK_BAD_USAGE, "only containers can be split, and %s is not one",
+                            self->input.name);
+    if (!status && !ak_format_is_messages(format) && format != AK_FORMAT_OCF &&
+        format != AK_FORMAT_SCHEMA)
+        status = ak_input_decode_text(&self->input, self->reading.options.encoding, error);
+    if (status || (status = new_reader(self, format, &reader, error)))
+        return status;
     if (self->reader)
         self->reader->free(self->reader);
     self->reader = reader;

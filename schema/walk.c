@@ -107,12 +107,12 @@ AK_INLINE const uint8_t *walk_value(ak_walk *walk, const ak_type *type, const ui
     case AK_NULL:
         return in;
     case AK_BOOLEAN:
-        if (AK_UNLIKELY(in<walk->end && * in> 1)) {
-            ak_fault_set(walk->fault, AK_BAD_DATA, "the byte %d is not a valid boolean", *in);
-            return NULL;
-        }
-        after = in + 1;
-        break;
+        if (AK_UNLIKELY(in >= walk->end))
+            return run_out(walk);
+        if (AK_LIKELY(*in <= 1))
+            return in + 1;
+        ak_fault_set(walk->fault, AK_BAD_DATA, "the byte %d is not a valid boolean", *in);
+        return NULL;
     case AK_INT:
     case AK_LONG:
         after = ak_take_whole(in, type->kind, &number);

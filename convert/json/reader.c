@@ -61,7 +61,7 @@ static ak_status start(json_reader *self, ak_view text, ak_error *error)
 {
     if (ak_is_wide_text(text))
         return ak_error_set(error, AK_BAD_DATA,
-                            "the input is UTF-16 text; convert it with iconv -f UTF-16 -t UTF-8");
+                            "the input is UTF-16 or UTF-32; name it, as in --encoding UTF-16LE");
     size_t at = 0;
     while (at < text.size && (ak_json_is_space(text.bytes[at]) ||
                               (at < 3 && text.bytes[at] == (uint8_t)AK_UTF8_BOM[at])))

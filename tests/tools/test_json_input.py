@@ -140,5 +140,9 @@ def test_each_file_has_its_own_layout() -> None:
     assert Container(result.stdout).values == rows(6)
 
 
-def test_utf16_is_named_as_such() -> None:
-    pack(*ROW_FLAGS, stdin=row_json(1).decode().encode("utf-16")).fails(BAD_DATA, "UTF-16", "iconv")
+def test_utf16_is_read_by_its_mark_or_its_name() -> None:
+    text = row_json(1).decode()
+    bare = text.encode("utf-16-le")
+    pack(*ROW_FLAGS, stdin=bare).fails(BAD_DATA, "UTF-16", "--encoding")
+    for flags, given in ((), text.encode("utf-16")), (("--encoding", "UTF-16LE"), bare):
+        assert Container(pack(*ROW_FLAGS, *flags, stdin=given).ok().stdout).values == rows(1)
