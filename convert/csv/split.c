@@ -43,22 +43,25 @@ bool ak_csv_unquote(ak_view cell, ak_buffer *scratch, ak_view *text)
     if (cell.size < 2 || cell.bytes[cell.size - 1] != '"')
         return false;
     *text = (ak_view){cell.bytes + 1, cell.size - 2};
-    if (!memchr(text->bytes, '"', text->size))
+    const uint8_t *in = text->bytes;
+    const uint8_t *end = in + text->size;
+    const uint8_t *quote = memchr(in, '"', text->size);
+    if (!quote)
         return true;
     scratch->size = 0;
     if (!ak_buffer_reserve(scratch, text->size))
         return false;
     uint8_t *out = scratch->bytes;
-    bool lone = false;
-    const uint8_t *in = text->bytes;
-    for (const uint8_t *end = in + text->size; in < end; in++) {
-        bool quote = (*out++ = *in) == '"';
-        in += quote;
-        lone |= quote && (in == end || *in != '"');
+    for (; quote; quote = memchr(in, '"', (size_t)(end - in))) {
+        if (quote + 1 == end || quote[1] != '"')
+            return false;
+        out = ak_put_padded(out, in, (size_t)(quote + 1 - in));
+        in = quote + 2;
     }
+    out = ak_put_padded(out, in, (size_t)(end - in));
     *out = '\0';
     *text = ak_view_between(scratch->bytes, out);
-    return !lone;
+    return true;
 }
 
 size_t ak_csv_filled_cells(const ak_csv_rows *rows)
