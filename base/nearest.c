@@ -43,3 +43,12 @@ ak_status ak_nearest_suggest(const ak_nearest *nearest, ak_error *error)
                ? ak_error_append(error, "; did you mean \"%s\"?", ak_excerpt_of(nearest->name).text)
                : error->status;
 }
+
+ak_status ak_error_suggest(ak_error *error, const char *misspelled, const char *const *names,
+                           size_t count)
+{
+    ak_nearest nearest = {.sought = ak_view_of(misspelled)};
+    for (size_t i = 0; i < count; i++)
+        ak_nearest_offer(&nearest, ak_view_of(names[i]));
+    return ak_nearest_suggest(&nearest, error);
+}

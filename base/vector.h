@@ -1,6 +1,6 @@
 /* Thirty-two bytes at a time.
  *
- * The few files with hot loops (KERNELS in CMakeLists.txt) are compiled once for each instruction
+ * The few files with hot loops (KERNELS in cmake/library.cmake) are compiled once for each instruction
  * set, so that these operations are inlined into them. AK_VARIANT gives each copy's entry points
  * their own names, and AK_BEST_VARIANT picks one at run time.
  *

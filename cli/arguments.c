@@ -9,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_OPTIONS = 128, FIRST_LONG_CODE = 256, POSITIONAL = 1 };
+enum { MOST_OPTIONS = 128, NAME_BYTES = 64, FIRST_LONG_CODE = 256, POSITIONAL = 1 };
 
 /* 4096, 64K, 64KB or 64KiB: all in powers of two. Returns -1 for another suffix. */
 static int suffix_shift(const char *suffix)
@@ -137,10 +137,7 @@ static void build_grammar(grammar *rules, cli_tool_id tool)
 {
     /* The dash keeps file names in place whatever POSIXLY_CORRECT says. */
     char *letters = stpcpy(rules->letters, "-:");
-    for (const cli_option *option = cli_options; option < cli_options + cli_option_count;
-         option++) {
-        if (!(option->tools & tool))
-            continue;
+    for (const cli_option *option = NULL; (option = cli_next_option(tool, option));) {
         int code = option->letter ? option->letter : FIRST_LONG_CODE + (int)rules->count;
         rules->names[rules->count] =
             (struct option){option->name, option->argument != NULL, NULL, code};
@@ -165,11 +162,21 @@ static ak_status refuse(cli_session *session, const grammar *rules, int code, co
     if (option)
         return cli_refuse(session, "--%s %s", option->name,
                           code == ':' ? "needs a value" : "takes no value");
+    if (optopt)
+        return cli_refuse(session, "unknown option -%c; see %s --help", optopt,
+                          session->tool->name);
     /* What follows an equals sign could be a URL with a password. */
-    char letter[] = {'-', (char)optopt, '\0'};
-    return cli_refuse(session, "unknown or ambiguous option %.*s; see %s --help",
-                      optopt ? 2 : (int)strcspn(word, "="), optopt ? letter : word,
-                      session->tool->name);
+    char typed[NAME_BYTES];
+    (void)snprintf(typed, sizeof typed, "%.*s", (int)strcspn(word, "="), word);
+    cli_refuse(session, "unknown or ambiguous option %s (%s --help-all lists them)", typed,
+               session->tool->name);
+    char flags[MOST_OPTIONS][NAME_BYTES];
+    const char *names[MOST_OPTIONS];
+    for (size_t i = 0; i < rules->count; i++) {
+        (void)snprintf(flags[i], sizeof flags[i], "--%s", rules->options[i]->name);
+        names[i] = flags[i];
+    }
+    return ak_error_suggest(&session->error, typed, names, rules->count);
 }
 
 ak_status cli_parse_arguments(cli_session *session, int argc, char **argv)

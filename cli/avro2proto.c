@@ -61,6 +61,9 @@ int main(int argc, char **argv)
         "  avro2proto --print-proto events.avro > events.proto\n"
         "  avro2proto --proto order.proto --out-framing base64 orders.avro\n",
         run,
+        .summary = "write Avro as Protobuf",
+        .main_options = "output to out-framing proto proto-path descriptors message print-proto "
+                        "registry subject",
     };
     return cli_main(&tool, argc, argv);
 }

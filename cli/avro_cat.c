@@ -79,6 +79,9 @@ int main(int argc, char **argv)
         "  kcat -C -b broker -t orders -e -f '%R%s' |\n"
         "    avro-cat --from confluent --in-framing len32 -r http://localhost:8081\n",
         run,
+        .summary = "print Avro as JSON, CSV or a table",
+        .main_options =
+            "output from to in-framing store registry count print-schema fields where limit",
     };
     return cli_main(&tool, argc, argv);
 }

@@ -133,6 +133,8 @@ int main(int argc, char **argv)
         "  avro-check --json archive/*.avro | jq -r 'select(.ok | not) | .file'\n"
         "  avro-check --repair torn.avro -o saved.avro\n",
         run,
+        .summary = "verify and repair Avro containers",
+        .main_options = "output json repair threads",
     };
     return cli_main(&tool, argc, argv);
 }

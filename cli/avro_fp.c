@@ -118,6 +118,8 @@ int main(int argc, char **argv)
         "  avro-fp --add --store schemas/ order.avsc\n"
         "  avro-fp --resolve 5a60be9c737f6ab5 --store schemas/\n",
         run,
+        .summary = "print and resolve the fingerprints of Avro schemas",
+        .main_options = "algo decimal canonical add resolve store registry from in-framing",
     };
     return cli_main(&tool, argc, argv);
 }

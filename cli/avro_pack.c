@@ -28,6 +28,9 @@ int main(int argc, char **argv)
         "  avro-pack orders.avro --to confluent --subject orders-value -r URL --out-framing "
         "len32\n",
         run,
+        .summary = "write JSON, CSV or Avro as Avro",
+        .main_options =
+            "schema output from to store registry codec append roll-size unknown rejects",
     };
     return cli_main(&tool, argc, argv);
 }

@@ -243,6 +243,9 @@ int main(int argc, char **argv)
         "  avro-schema compat --level full order-v3.avsc order-v2.avsc order-v1.avsc\n"
         "  avro-schema compat order.avsc --subject orders-value -r URL\n",
         run,
+        .summary = "show, infer, compare and keep schemas",
+        .main_options = "type output to level store registry subject",
+        .commands = "show infer compat list get register",
     };
     return cli_main(&tool, argc, argv);
 }

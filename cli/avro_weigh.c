@@ -33,6 +33,8 @@ int main(int argc, char **argv)
         "  avro-weigh -n 10000 large.avro\n"
         "  avro-weigh --json orders.avro | jq .formats.protobuf.ratio\n",
         run,
+        .summary = "say what records would weigh in each format",
+        .main_options = "schema from json fields where limit",
     };
     return cli_main(&tool, argc, argv);
 }

@@ -1,5 +1,4 @@
 #include "cli/options.h"
-#include <avrokit/compat.h>
 
 #define INTO(what, member) .kind = (what), .setting = offsetof(cli_settings, member)
 #define CHOICES(...)                                                                               \
@@ -37,7 +36,7 @@ enum {
 };
 
 /* clang-format off */
-const cli_option cli_options[] = {
+static const cli_option options[] = {
     {READS_AVRO, 's', "schema", "SCHEMA", "an .avsc, IDL or JSON Schema file, inline JSON, or a container",
      INTO(CLI_TEXT, schema)},
     {RECORDS, 0, "reader-schema", "SCHEMA", "resolve every record to this schema",
@@ -185,9 +184,19 @@ const cli_option cli_options[] = {
     {ALL, 0, "max-items", "N", "limit on zero-byte items or records in a block (16777216)",
      INTO(CLI_NUMBER, limits.empty_items), .least = 1, .most = AK_MOST_EMPTY_ITEMS},
 
-    {ALL, 'h', "help", NULL, "show this help", INTO(CLI_FLAG, help)},
+    {ALL, 'h', "help", NULL, "show examples and the main options", INTO(CLI_FLAG, help)},
+    {ALL, 0, "help-all", NULL, "show every option", INTO(CLI_FLAG, help_all)},
+    {ALL, 0, "generate", "WHAT", "print the man page, or completions for bash or zsh",
+     INTO(CLI_CHOICE, generate), CHOICES({"man", CLI_MAN}, {"bash", CLI_BASH}, {"zsh", CLI_ZSH})},
     {ALL, 0, "version", NULL, "show the version", INTO(CLI_FLAG, version)},
 };
 /* clang-format on */
 
-const size_t cli_option_count = sizeof cli_options / sizeof cli_options[0];
+const cli_option *cli_next_option(cli_tool_id tool, const cli_option *option)
+{
+    const cli_option *end = options + sizeof options / sizeof options[0];
+    option = option ? option + 1 : options;
+    while (option < end && !(option->tools & tool))
+        option++;
+    return option < end ? option : NULL;
+}

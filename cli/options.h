@@ -1,4 +1,4 @@
-/* The one table of options, behind both parsing and --help. */
+/* The one table of options, behind parsing, --help, the man pages and the completions. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
@@ -24,6 +24,8 @@ typedef struct cli_list {
 typedef enum cli_view { CLI_VIEW_JSON, CLI_VIEW_IDL, CLI_VIEW_TREE } cli_view;
 
 typedef enum cli_color { CLI_COLOR_AUTO, CLI_COLOR_ALWAYS, CLI_COLOR_NEVER } cli_color;
+
+typedef enum cli_generated { CLI_MAN = 1, CLI_BASH, CLI_ZSH } cli_generated;
 
 /* What the command line said. A choice is stored as an int, a number as a uint64_t. */
 typedef struct cli_settings {
@@ -91,6 +93,8 @@ typedef struct cli_settings {
     bool decimal;
     bool add;
     bool help;
+    bool help_all;
+    int generate;
     bool version;
 } cli_settings;
 
@@ -124,7 +128,7 @@ typedef struct cli_option {
     const cli_choice *choices; /* up to one with no name */
 } cli_option;
 
-extern const cli_option cli_options[];
-extern const size_t cli_option_count;
+/* The tool's option after this one: its first after NULL, and NULL after its last. */
+const cli_option *cli_next_option(cli_tool_id tool, const cli_option *option);
 
 #endif

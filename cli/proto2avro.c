@@ -42,6 +42,9 @@ int main(int argc, char **argv)
         "  proto2avro --proto order.proto --in-framing none one.bin two.bin | avro-cat\n"
         "  proto2avro --from confluent --in-framing len32 -r URL topic.bin -o orders.avro\n",
         run,
+        .summary = "write Protobuf as Avro",
+        .main_options = "output from in-framing proto proto-path descriptors message timestamps "
+                        "print-schema codec unknown",
     };
     return cli_main(&tool, argc, argv);
 }

@@ -121,8 +121,7 @@ int cli_main(const cli_tool *tool, int argc, char **argv)
     cli_session session = {.tool = tool};
     ak_status status = cli_parse_arguments(&session, argc, argv);
     if (!status)
-        status = (session.settings.help || session.settings.version ? cli_print_help
-                                                                    : tool->run)(&session);
+        status = (cli_asks_for_help(&session.settings) ? cli_print_help : tool->run)(&session);
     if (status && status != AK_STOPPED && status != AK_PIPE_CLOSED)
         cli_say(&session, "%s", session.error.message);
 

@@ -32,8 +32,11 @@ typedef struct cli_session {
 struct cli_tool {
     cli_tool_id id;
     const char *name;
-    const char *usage; /* the top of --help */
+    const char *usage; /* the top of --help: a synopsis, a description, and last the examples */
     ak_status (*run)(cli_session *session);
+    const char *summary;
+    const char *main_options; /* that --help has room for */
+    const char *commands;     /* or NULL */
 };
 
 int cli_main(const cli_tool *tool, int argc, char **argv);
@@ -84,7 +87,14 @@ ak_meter cli_meter(const cli_session *session);
 void cli_clear_progress(void);
 
 /* help.c */
+#define CLI_EXIT_STATUSES "0 done, 1 bad data, 2 bad usage, 3 a file, disk or registry failed."
+bool cli_asks_for_help(const cli_settings *settings);
 ak_status cli_print_help(cli_session *session);
+
+/* man_page.c and completion.c, to standard output. */
+void cli_print_man_page(const cli_tool *tool);
+void cli_print_bash_completion(const cli_tool *tool);
+void cli_print_zsh_completion(const cli_tool *tool);
 
 /* signals.c: from here on, a signal that would end the process requests the session's stop. */
 ak_status cli_catch_signals(cli_session *session);

@@ -9,6 +9,7 @@ build_packages=(
 )
 demo_packages=(jq)
 test_packages=(
+    dpkg-dev file groff-base zsh
     avro-bin curl jq kcat libavro-dev libcmocka-dev openssl
     libprotobuf-dev protobuf-compiler python3-protobuf
     python3-avro python3-pytest python3-snappy python3-zstandard

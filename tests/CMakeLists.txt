@@ -23,7 +23,7 @@ endif()
 
 add_library(test_support STATIC library/support.c library/sample.c library/variant.c)
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC avrokit PkgConfig::TEST_LIBRARIES m)
+target_link_libraries(test_support PUBLIC avrokit::static PkgConfig::TEST_LIBRARIES m)
 if(TARGET avrokit_avx2)
   add_library(test_avx2 OBJECT library/variant.c)
   foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES)
@@ -43,6 +43,10 @@ foreach(source ${programs})
   add_test(NAME ${program} COMMAND ${program})
   set_tests_properties(${program} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
 endforeach()
+
+# So that the examples are linted, and compile with warnings as errors.
+add_executable(print_records ${PROJECT_SOURCE_DIR}/examples/print_records.c)
+target_link_libraries(print_records PRIVATE avrokit::avrokit)
 
 add_test(NAME tools COMMAND ${AVROKIT_PYTHON} -m pytest tests/tools
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

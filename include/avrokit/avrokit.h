@@ -3,7 +3,9 @@
 #ifndef AVROKIT_AVROKIT_H
 #define AVROKIT_AVROKIT_H
 
+#include <avrokit/compat.h>
 #include <avrokit/pipeline.h>
+#include <avrokit/show.h>
 #include <avrokit/version.h>
 #include <avrokit/weigh.h>
 

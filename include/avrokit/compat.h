@@ -4,9 +4,7 @@
 
 #include <avrokit/resolver.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+AK_BEGIN_API
 
 typedef enum ak_compat_level {
     AK_BACKWARD, /* the new schema reads what the old ones wrote */
@@ -41,7 +39,5 @@ typedef struct ak_compat_options {
  * Protobuf those of Confluent's registry. JSON Schema is refused. */
 ak_status ak_compat_check(ak_resolver *resolver, const ak_compat_options *options, ak_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+AK_END_API
 #endif

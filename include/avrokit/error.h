@@ -3,9 +3,10 @@
 #ifndef AVROKIT_ERROR_H
 #define AVROKIT_ERROR_H
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include <avrokit/api.h>
+#include <stddef.h>
+
+AK_BEGIN_API
 
 typedef enum ak_status {
     AK_OK,
@@ -37,7 +38,10 @@ typedef struct ak_listener {
 ak_status ak_error_set(ak_error *error, ak_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-#ifdef __cplusplus
-}
-#endif
+/* Adds '; did you mean "NAME"?' if one of the names is near the misspelled one. Returns the error's
+ * status. */
+ak_status ak_error_suggest(ak_error *error, const char *misspelled, const char *const *names,
+                           size_t count);
+
+AK_END_API
 #endif

@@ -5,9 +5,7 @@
 
 #include <avrokit/schema.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+AK_BEGIN_API
 
 typedef enum ak_algorithm { AK_RABIN, AK_MD5, AK_SHA256 } ak_algorithm;
 
@@ -45,7 +43,5 @@ typedef struct ak_schema_id_text {
 
 ak_schema_id_text ak_schema_id_format(const ak_schema_id *id);
 
-#ifdef __cplusplus
-}
-#endif
+AK_END_API
 #endif

@@ -6,9 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+AK_BEGIN_API
 
 typedef enum ak_framing_kind {
     AK_FRAMING_DEFAULT,
@@ -33,7 +31,5 @@ ak_status ak_framing_parse(const char *text, ak_framing *framing, ak_error *erro
 /* Whether it makes text of any message. */
 bool ak_framing_is_text(const ak_framing *framing);
 
-#ifdef __cplusplus
-}
-#endif
+AK_END_API
 #endif

@@ -4,9 +4,7 @@
 
 #include <avrokit/schema.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+AK_BEGIN_API
 
 /* A range of a file that could not be used. It is empty if the first header could not be. */
 typedef struct ak_damage {
@@ -39,7 +37,5 @@ typedef struct ak_inspector {
     void *context;
 } ak_inspector;
 
-#ifdef __cplusplus
-}
-#endif
+AK_END_API
 #endif

@@ -6,9 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+AK_BEGIN_API
 
 /* Bytes that belong to someone else. */
 typedef struct ak_view {
@@ -50,7 +48,5 @@ bool ak_output_replaces_file(const ak_output *output);
 /* True if the output ends up in the regular file that `path` ("-": standard input) names. */
 bool ak_output_lands_on(const ak_output *output, const char *path);
 
-#ifdef __cplusplus
-}
-#endif
+AK_END_API
 #endif

@@ -5,9 +5,7 @@
 #include <avrokit/inspect.h>
 #include <avrokit/sink.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+AK_BEGIN_API
 
 /* Hears after each batch how far a run has come. `total_bytes` is 0 where it is not known. */
 typedef struct ak_meter {
@@ -64,7 +62,5 @@ ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_op
 ak_status ak_source_infer(ak_source *source, const ak_pipeline_options *options,
                           const ak_schema **schema, ak_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+AK_END_API
 #endif

@@ -4,9 +4,7 @@
 
 #include <avrokit/protobuf.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+AK_BEGIN_API
 
 /* A Confluent-compatible registry. Nothing is loaded or sent until a schema is needed from it. */
 typedef struct ak_registry_options {
@@ -104,7 +102,5 @@ typedef ak_status ak_entry_visitor(void *context, const ak_entry *entry, ak_erro
 ak_status ak_resolver_list(ak_resolver *resolver, ak_entry_visitor *visit, void *context,
                            ak_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+AK_END_API
 #endif

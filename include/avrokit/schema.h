@@ -5,9 +5,7 @@
 #include <avrokit/io.h>
 #include <avrokit/limits.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+AK_BEGIN_API
 
 typedef struct ak_schema ak_schema;
 
@@ -49,7 +47,5 @@ ak_status ak_schema_pick_fields(const ak_schema *schema, const char *const *list
 ak_schema *ak_schema_share(const ak_schema *schema);
 void ak_schema_free(ak_schema *schema);
 
-#ifdef __cplusplus
-}
-#endif
+AK_END_API
 #endif

@@ -4,9 +4,7 @@
 
 #include <avrokit/schema.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+AK_BEGIN_API
 
 /* Avro IDL that parses back to an alike schema with the same docs, defaults and attributes. Where
  * IDL cannot say that, it fails with AK_BAD_DATA and writes nothing. */
@@ -16,7 +14,5 @@ ak_status ak_write_idl(ak_output *output, const ak_schema *schema, ak_error *err
  * is spelled out once. */
 ak_status ak_write_tree(ak_output *output, const ak_schema *schema, ak_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+AK_END_API
 #endif

@@ -5,9 +5,7 @@
 
 #include <avrokit/source.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+AK_BEGIN_API
 
 typedef struct ak_sink ak_sink;
 
@@ -109,7 +107,5 @@ ak_status ak_write_proto(ak_output *output, const ak_schema *schema, ak_error *e
 ak_status ak_write_meta(ak_output *output, const ak_meta *meta, size_t count, bool pretty,
                         ak_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+AK_END_API
 #endif

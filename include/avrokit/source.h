@@ -6,9 +6,7 @@
 #include <avrokit/resolver.h>
 #include <avrokit/text.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+AK_BEGIN_API
 
 typedef enum ak_format {
     AK_FORMAT_UNKNOWN,
@@ -96,7 +94,5 @@ ak_status ak_source_list_schemas(ak_source *source, bool fingerprints_only,
 
 void ak_source_free(ak_source *source);
 
-#ifdef __cplusplus
-}
-#endif
+AK_END_API
 #endif

@@ -5,9 +5,7 @@
 
 #include <avrokit/sink.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+AK_BEGIN_API
 
 typedef struct ak_weigh_options {
     bool json;           /* the report is a line of JSON, not a table */
@@ -21,7 +19,5 @@ typedef struct ak_weigh_options {
 ak_status ak_sink_new_weigher(ak_output *output, const ak_weigh_options *options, ak_sink **sink,
                               ak_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+AK_END_API
 #endif

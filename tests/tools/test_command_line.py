@@ -24,16 +24,15 @@ def terminal() -> Iterator[tuple[int, int]]:
 
 
 @both_tools
-def test_help_has_usage_examples_and_exit_statuses(tool: str) -> None:
-    text = run(tool, "--help").ok().text
-    assert text.startswith(f"Usage: {tool} ")
-    assert f"\n  {tool} " in text and "Exit status" in text
-    assert run(tool, "-h").ok().text == text
+def test_a_mistyped_flag_suggests_the_right_one(tool: str) -> None:
+    run(tool, "--feilds=secret").fails(BAD_USAGE, "--feilds (", 'did you mean "--fields"?')
+    assert "did you mean" not in run(tool, "--zzzzzzzz").fails(BAD_USAGE).stderr
 
 
 @both_tools
 def test_every_option_in_the_help_is_known_and_takes_a_value_if_it_shows_one(tool: str) -> None:
-    options = re.findall(r"^ (?:-\w,|   ) (--[\w-]+)( '?[A-Z])?", run(tool, "--help").text, re.M)
+    text = run(tool, "--help-all").text
+    options = re.findall(r"^ (?:-\w,|   ) (--[\w-]+)( '?[A-Z])?", text, re.M)
     assert len(options) > 15
     for name, value in options:
         word, says = (name, "needs a value") if value else (f"{name}=x", "takes no value")

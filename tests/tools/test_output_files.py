@@ -78,7 +78,7 @@ def test_a_signal_keeps_the_old_file_and_leaves_no_other(job: Job, ending: signa
 
 def test_a_full_disk_is_reported(job: Job) -> None:
     with open("/dev/full", "wb") as full:
-        for flags in (), ("-n", 1), ("--help",):
+        for flags in (), ("-n", 1), ("--help",), ("--help-all",):
             result = run(*job.command, *flags, stdin=job.source, stdout=full)
             result.fails(IO_FAILED, "standard output", "No space left")
 
