@@ -1,8 +1,8 @@
 /* Thirty-two bytes at a time.
  *
- * The few files with hot loops (KERNELS in cmake/library.cmake) are compiled once for each instruction
- * set, so that these operations are inlined into them. AK_VARIANT gives each copy's entry points
- * their own names, and AK_BEST_VARIANT picks one at run time.
+ * The few files with hot loops (KERNELS in cmake/library.cmake) are compiled once for each
+ * instruction set, so that these operations are inlined into them. AK_VARIANT gives each copy's
+ * entry points their own names, and AK_BEST_VARIANT picks one at run time.
  *
  * Both headers below define the same operations. A comparison gives a bit for each byte, with the
  * first byte in the lowest bit:

@@ -173,7 +173,7 @@ static ak_status refuse(cli_session *session, const grammar *rules, int code, co
     char flags[MOST_OPTIONS][NAME_BYTES];
     const char *names[MOST_OPTIONS];
     for (size_t i = 0; i < rules->count; i++) {
-        (void)snprintf(flags[i], sizeof flags[i], "--%s", rules->options[i]->name);
+        (void)snprintf(flags[i], sizeof flags[i], "--%s", rules->names[i].name);
         names[i] = flags[i];
     }
     return ak_error_suggest(&session->error, typed, names, rules->count);

@@ -17,9 +17,8 @@ from typing import IO, Any
 import pytest
 
 BIN = Path(os.environ.get("AVROKIT_BIN") or Path(__file__).parents[3] / "build/bin").resolve()
-TOOLS = (
-    "avro-cat avro-check avro-fp avro-pack avro-schema avro-weigh avro2proto proto2avro"
-).split()
+TOOLS = [f"avro-{job}" for job in ("cat", "check", "fp", "pack", "schema", "weigh")]
+TOOLS += ["avro2proto", "proto2avro"]
 SANITIZED = os.environ.get("AVROKIT_SANITIZED") == "1"
 unsanitized = pytest.mark.skipif(SANITIZED, reason="sanitizers change how memory is used")
 
