@@ -42,10 +42,12 @@ static int by_name(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
+/* Links are followed, but what is named as a schema gets no stat, which would take most of the
+ * time. */
 static ak_status list_path(ak_store *store, const char *path, ak_error *error)
 {
     char *roots[] = {(char *)path, NULL};
-    FTS *tree = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
+    FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOSTAT | FTS_NOCHDIR, by_name);
     if (!tree)
         return ak_error_from_errno(error, "read the store", path);
     ak_status status = AK_OK;
@@ -54,6 +56,10 @@ static ak_status list_path(ak_store *store, const char *path, ak_error *error)
         errno = entry->fts_errno;
         if (!root && entry->fts_name[0] == '.')
             fts_set(tree, entry, FTS_SKIP);
+        else if (entry->fts_info == FTS_NSOK && !ak_path_ends_with(entry->fts_name, EXTENSION))
+            fts_set(tree, entry, FTS_AGAIN);
+        else if (entry->fts_info == FTS_SL)
+            fts_set(tree, entry, FTS_FOLLOW);
         else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR ||
                  (root && entry->fts_info == FTS_NS))
             status = ak_error_from_errno(error, "read the store", entry->fts_path);
