@@ -13,7 +13,7 @@
 #include "convert/source.h"
 #include "convert/survey.h"
 #include "convert/window.h"
-#include "schema/writer.h"
+#include "schema/sink.h"
 #include <stdlib.h>
 
 enum {

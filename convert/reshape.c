@@ -20,42 +20,30 @@ typedef struct job {
     const ak_adapt_plan *plan;
 } job;
 
-static ak_status compile_into(reshaping *made, ak_arena *arena, const ak_schema *writer,
-                              const job *work, ak_error *error)
-{
-    ak_schema *picked = NULL;
-    if (!work->shape.schema &&
-        (ak_schema_pick_fields(writer, work->shape.fields, work->shape.field_lists,
-                               &work->reading->options.limits, &picked, error) ||
-         ak_plans_keep(&work->self->plans, picked, error)))
-        return error->status;
-    made->reader = picked ? picked : work->shape.schema;
-    return ak_adapt_compile(arena, writer, made->reader, &made->plan, error);
-}
-
-static void *compile(ak_arena *arena, const ak_schema *writer, const void *context)
+static void *compile(ak_arena *arena, const ak_schema *writer, const void *context, ak_error *error)
 {
     const job *work = context;
     reshaping *made = ak_arena_take(arena, 1, sizeof *made);
-    ak_error error;
-    if (made ? !compile_into(made, arena, writer, work, &error) : !ak_error_no_memory(&error))
-        return made;
-    ak_fault_set(&work->batch->fault, error.status, "%s", error.message);
-    return NULL;
+    ak_schema *picked = NULL;
+    if (!made || (!work->shape.schema &&
+                  (ak_schema_pick_fields(writer, work->shape.fields, work->shape.field_lists,
+                                         &work->reading->options.limits, &picked, error) ||
+                   ak_plans_keep(&work->self->plans, picked, error))))
+        return NULL;
+    made->reader = picked ? picked : work->shape.schema;
+    return ak_adapt_compile(arena, writer, made->reader, &made->plan, error) ? NULL : made;
 }
 
 static bool choose_plan(job *work, const ak_schema *writer)
 {
     if (writer == work->writer)
         return true;
-    ak_status before = work->batch->fault.error.status;
-    work->batch->fault.error.status = AK_NO_MEMORY;
-    const reshaping *found = ak_plans_get(&work->self->plans, writer, compile, work);
-    if (!found)
-        return !(work->batch->fault.error.status == AK_NO_MEMORY
-                     ? ak_error_no_memory(&work->batch->fault.error)
-                     : AK_BAD_DATA);
-    work->batch->fault.error.status = before;
+    ak_fault *fault = &work->batch->fault;
+    const reshaping *found = ak_plans_get(&work->self->plans, writer, compile, work, &fault->error);
+    if (!found) {
+        ak_fault_unplace(fault);
+        return false;
+    }
     work->writer = writer;
     work->reader = found->reader;
     work->plan = &found->plan;

@@ -3,8 +3,8 @@
 #define AK_CONVERT_RESHAPE_H
 
 #include "schema/adapt.h"
+#include "schema/cutter.h"
 #include "schema/plans.h"
-#include "schema/reader.h"
 
 /* One batch's plans and working space. Zeroed, it is ready. */
 typedef struct ak_reshaper {

@@ -2,7 +2,7 @@
 #include "convert/resolver.h"
 #include "convert/source.h"
 #include "schema/choose.h"
-#include "schema/writer.h"
+#include "schema/sink.h"
 #include "soe/envelope.h"
 
 typedef struct lister {

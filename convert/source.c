@@ -2,14 +2,14 @@
 
 #include "base/files.h"
 #include "base/limits.h"
-#include "convert/csv/reader.h"
+#include "convert/csv/cutter.h"
 #include "convert/detect.h"
-#include "convert/json/reader.h"
-#include "convert/messages/reader.h"
-#include "convert/schema_reader.h"
+#include "convert/json/cutter.h"
+#include "convert/messages/cutter.h"
+#include "convert/schema_cutter.h"
+#include "ocf/cutter.h"
 #include "ocf/header.h"
-#include "ocf/reader.h"
-#include "schema/writer.h"
+#include "schema/sink.h"
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -44,8 +44,8 @@ void ak_source_free(ak_source *source)
 {
     if (!source)
         return;
-    if (source->reader)
-        source->reader->free(source->reader);
+    if (source->cutter)
+        source->cutter->free(source->cutter);
     ak_input_clear(&source->input);
     ak_resolver_free(source->own_resolver);
     ak_source_close_spools(source);
@@ -54,23 +54,23 @@ void ak_source_free(ak_source *source)
     free(source);
 }
 
-static ak_status new_reader(ak_source *self, ak_format format, ak_reader **reader, ak_error *error)
+static ak_status new_cutter(ak_source *self, ak_format format, ak_cutter **cutter, ak_error *error)
 {
     if (ak_format_is_messages(format))
-        return ak_message_reader_new(&self->reading, format, reader, error);
+        return ak_message_cutter_new(&self->reading, format, cutter, error);
     if (format == AK_FORMAT_OCF)
-        return ak_ocf_reader_new(&self->input, &self->reading, self->reader, reader, error);
+        return ak_ocf_cutter_new(&self->input, &self->reading, self->cutter, cutter, error);
     if (format == AK_FORMAT_SCHEMA)
-        return ak_schema_reader_new(&self->input, &self->reading, reader, error);
+        return ak_schema_cutter_new(&self->input, &self->reading, cutter, error);
     if (ak_format_is_csv(format))
-        return ak_csv_reader_new(&self->reading, format, reader, error);
-    return ak_json_reader_new(&self->reading, format == AK_FORMAT_AVRO_JSON, reader, error);
+        return ak_csv_cutter_new(&self->reading, format, cutter, error);
+    return ak_json_cutter_new(&self->reading, format == AK_FORMAT_AVRO_JSON, cutter, error);
 }
 
-static ak_status start_reader(ak_source *self, ak_error *error)
+static ak_status start_cutter(ak_source *self, ak_error *error)
 {
     ak_format format;
-    ak_reader *reader;
+    ak_cutter *cutter;
     ak_status status = ak_detect_format(&self->input, &self->reading.options, self->path_count == 1,
                                         &format, error);
     if (!status && self->reading.options.split.parts && format != AK_FORMAT_OCF)
@@ -79,11 +79,11 @@ static ak_status start_reader(ak_source *self, ak_error *error)
     if (!status && !ak_format_is_messages(format) && format != AK_FORMAT_OCF &&
         format != AK_FORMAT_SCHEMA)
         status = ak_input_decode_text(&self->input, self->reading.options.encoding, error);
-    if (status || (status = new_reader(self, format, &reader, error)))
+    if (status || (status = new_cutter(self, format, &cutter, error)))
         return status;
-    if (self->reader)
-        self->reader->free(self->reader);
-    self->reader = reader;
+    if (self->cutter)
+        self->cutter->free(self->cutter);
+    self->cutter = cutter;
     self->state = AK_INPUT_UNCUT;
     return AK_OK;
 }
@@ -118,7 +118,7 @@ ak_status ak_source_first_format(ak_source *source, ak_format *format, ak_error 
     return AK_OK;
 }
 
-/* Leaves the input without a reader if no byte of it comes by the deadline. */
+/* Leaves the input without a cutter if no byte of it comes by the deadline. */
 static ak_status start_input(ak_source *self, uint64_t deadline, ak_error *error)
 {
     ak_input *input = &self->input;
@@ -132,7 +132,7 @@ static ak_status start_input(ak_source *self, uint64_t deadline, ak_error *error
     if (!status)
         status = ak_input_unread(input, &first, 0, error);
     ak_buffer_clear(&first);
-    return status || !ready ? status : start_reader(self, error);
+    return status || !ready ? status : start_cutter(self, error);
 }
 
 ak_status ak_source_preamble(ak_source *source, ak_preamble *preamble, ak_error *error)
@@ -141,7 +141,7 @@ ak_status ak_source_preamble(ak_source *source, ak_preamble *preamble, ak_error 
         if (start_input(source, AK_NO_DEADLINE, error))
             return ak_error_in_input(error, source->input.name);
     }
-    *preamble = source->reader->preamble;
+    *preamble = source->cutter->preamble;
     return AK_OK;
 }
 
@@ -161,7 +161,7 @@ bool ak_source_cut(ak_source *source, ak_batch *batch, uint64_t deadline)
         source->state = AK_INPUT_CUT;
         batch->bytes_before = source->bytes_read;
         uint64_t offset = batch->starts_input ? 0 : source->input.offset;
-        batch->ends_input = source->reader->cut(source->reader, &source->input, batch, deadline);
+        batch->ends_input = source->cutter->cut(source->cutter, &source->input, batch, deadline);
         source->bytes_read += source->input.offset - offset;
     }
     batch->input_offset = source->input.offset;

@@ -1,8 +1,8 @@
-/* A source: it opens each input in turn, and hands it to the reader of its format. */
+/* A source: it opens each input in turn, and hands it to the cutter of its format. */
 #ifndef AK_CONVERT_SOURCE_H
 #define AK_CONVERT_SOURCE_H
 
-#include "schema/reader.h"
+#include "schema/cutter.h"
 
 typedef struct ak_spool {
     int descriptor;
@@ -24,11 +24,11 @@ struct ak_source {
 
     ak_input input;
     enum { AK_INPUT_CLOSED, AK_INPUT_OPENED, AK_INPUT_UNCUT, AK_INPUT_CUT } state;
-    /* It outlasts its input, so that the next reader can reuse its schema. */
-    ak_reader *reader;
+    /* It outlasts its input, so that the next cutter can reuse its schema. */
+    ak_cutter *cutter;
 };
 
-/* Fills the batch as a reader does, and returns true if it is the last. */
+/* Fills the batch as a cutter does, and returns true if it is the last. */
 bool ak_source_cut(ak_source *source, ak_batch *batch, uint64_t deadline);
 
 /* Whether the next cut could wait for a writer. */
@@ -48,7 +48,7 @@ AK_INLINE bool ak_status_is_damage(ak_status status)
     return ak_status_blames_data(status) || status == AK_IO_FAILED;
 }
 
-/* Opens the first input and tells its format, with no reader yet. */
+/* Opens the first input and tells its format, with no cutter yet. */
 ak_status ak_source_first_format(ak_source *source, ak_format *format, ak_error *error);
 
 /* source_spool.c. The first follows ak_source_first_format, and allows the second. */

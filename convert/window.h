@@ -2,7 +2,7 @@
 #ifndef AK_CONVERT_WINDOW_H
 #define AK_CONVERT_WINDOW_H
 
-#include "schema/reader.h"
+#include "schema/cutter.h"
 
 typedef struct ak_window {
     uint64_t skip;

@@ -3,7 +3,7 @@
 #define AK_OCF_DECODER_H
 
 #include "ocf/block.h"
-#include "schema/reader.h"
+#include "schema/cutter.h"
 
 typedef struct ak_ocf_decoder {
     ak_decoder decoder;

@@ -1,10 +1,10 @@
 /* The sink that writes container files: it sorts records into lanes by schema, groups them into
  * blocks, compresses those, and hands them to a destination. */
+#include "schema/sink.h"
 #include "fingerprint/canonical.h"
 #include "ocf/destination.h"
 #include "ocf/metadata.h"
 #include "schema/plans.h"
-#include "schema/writer.h"
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -141,21 +141,16 @@ static ak_status find_lane(container_sink *self, const ak_schema *schema, const 
     return status;
 }
 
-static void *new_slot(ak_arena *arena, const ak_schema *schema, const void *options)
-{
-    (void)schema, (void)options;
-    return ak_arena_take(arena, 1, sizeof(ak_lane *));
-}
-
 static ak_lane *lane_for(container_sink *self, const ak_schema *schema, const ak_batch *batch,
                          ak_error *error)
 {
-    ak_lane **slot = schema ? ak_plans_get(&self->lane_of_schema, schema, new_slot, NULL) : NULL;
+    ak_lane **slot = schema ? ak_plans_get(&self->lane_of_schema, schema, ak_plan_blank,
+                                           &(size_t){sizeof(ak_lane *)}, error)
+                            : NULL;
     if (!schema)
         ak_error_set(error, AK_BAD_DATA,
                      "a container cannot hold a tombstone; --skip-tombstones leaves them out");
-    else if (!slot)
-        ak_error_no_memory(error);
+
     return slot && (*slot || !find_lane(self, schema, batch, slot, error)) ? *slot : NULL;
 }
 

@@ -25,22 +25,32 @@ static void forget(ak_plans *plans)
     *plans = (ak_plans){.kept = plans->kept};
 }
 
+void *ak_plan_blank(ak_arena *arena, const ak_schema *schema, const void *options, ak_error *error)
+{
+    (void)schema, (void)error;
+    return ak_arena_take(arena, 1, *(const size_t *)options);
+}
+
 void *ak_plans_get(ak_plans *plans, const ak_schema *schema, ak_plan_compiler *compile,
-                   const void *options)
+                   const void *options, ak_error *error)
 {
     const struct ak_plan_slot *slot = plans->slots ? find(plans, schema) : NULL;
     if (slot && slot->schema)
         return slot->plan;
     if (plans->count == MOST_PLANS || plans->schema_bytes > MOST_SCHEMA_BYTES)
         forget(plans);
-    if (!plans->slots &&
-        !(plans->slots = ak_arena_take(&plans->arena, SLOTS, sizeof *plans->slots)))
-        return NULL;
-    void *plan = compile(&plans->arena, schema, options);
+    if (!plans->slots)
+        plans->slots = ak_arena_take(&plans->arena, SLOTS, sizeof *plans->slots);
+    ak_error failure = {0};
+    void *plan = plans->slots ? compile(&plans->arena, schema, options, &failure) : NULL;
     if (plan) {
         *find(plans, schema) = (struct ak_plan_slot){ak_schema_share(schema), plan};
         plans->count++;
         plans->schema_bytes += schema->text.size;
+    } else if (failure.status) {
+        *error = failure;
+    } else {
+        ak_error_no_memory(error);
     }
     return plan;
 }

@@ -134,7 +134,8 @@ ak_status ak_csv_bind(ak_csv_binding *binding, ak_row_parser *parser, const ak_r
     if (ak_csv_names_of(&binding->arena, schema, &parser->json.options.dialect, &names, error) ||
         match_headings(binding, parser, &names, error))
         return error->status;
-    ak_parse_node *root = ak_parse_plan_compile(&binding->arena, schema, &parser->json.options);
+    ak_parse_node *root =
+        ak_parse_plan_compile(&binding->arena, schema, &parser->json.options, &(ak_error){0});
     if (!root)
         return ak_error_no_memory(error);
     parser->columns = names.columns;

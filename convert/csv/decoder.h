@@ -3,7 +3,7 @@
 #define AK_CONVERT_CSV_DECODER_H
 
 #include "convert/csv/scan.h"
-#include "schema/reader.h"
+#include "schema/cutter.h"
 
 typedef struct ak_csv_chunk {
     ak_csv_syntax syntax;

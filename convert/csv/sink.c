@@ -1,9 +1,9 @@
 /* The sink that prints records as CSV, which is also where a table's cells come from. */
+#include "schema/sink.h"
 #include "convert/csv/print.h"
 #include "convert/csv/table.h"
 #include "schema/dump.h"
 #include "schema/plans.h"
-#include "schema/writer.h"
 #include <stdlib.h>
 
 typedef struct csv_sink {
@@ -27,11 +27,6 @@ typedef struct csv_encoder {
     ak_buffer unescaped;
 } csv_encoder;
 
-typedef struct compilation {
-    const ak_dialect *dialect;
-    ak_error *error;
-} compilation;
-
 static void free_encoder(ak_encoder *encoder)
 {
     csv_encoder *self = (csv_encoder *)encoder;
@@ -42,18 +37,17 @@ static void free_encoder(ak_encoder *encoder)
     free(self);
 }
 
-static void *compile(ak_arena *arena, const ak_schema *schema, const void *context)
+static void *compile(ak_arena *arena, const ak_schema *schema, const void *dialect, ak_error *error)
 {
-    const compilation *work = context;
     ak_csv_columns *columns = ak_arena_take(arena, 1, sizeof *columns);
-    if (!columns || ak_csv_columns_of(arena, schema, work->dialect, columns, work->error))
+    if (!columns || ak_csv_columns_of(arena, schema, dialect, columns, error))
         return NULL;
     size_t count = (size_t)(columns->end - columns->first);
     const ak_type **types = (const ak_type **)ak_arena_take(arena, count, sizeof(ak_type *));
     for (size_t i = 0; types && i < count; i++)
         types[i] = columns->first[i].action == AK_CSV_JSON ? columns->first[i].type : NULL;
     ak_print_routine *routines =
-        types ? ak_print_plan_compile_each(arena, schema, work->dialect, types, count) : NULL;
+        types ? ak_print_plan_compile_each(arena, schema, dialect, types, count) : NULL;
     for (size_t i = 0; routines && i < count; i++)
         columns->first[i].json = &routines[i];
     return routines ? columns : NULL;
@@ -62,12 +56,7 @@ static void *compile(ak_arena *arena, const ak_schema *schema, const void *conte
 static const ak_csv_columns *columns_for(const csv_sink *self, ak_plans *plans,
                                          const ak_schema *schema, ak_error *error)
 {
-    error->status = AK_OK;
-    const ak_csv_columns *columns =
-        ak_plans_get(plans, schema, compile, &(compilation){&self->dialect, error});
-    if (!columns && !error->status)
-        ak_error_no_memory(error);
-    return columns;
+    return ak_plans_get(plans, schema, compile, &self->dialect, error);
 }
 
 static bool have_same_names(const ak_csv_columns *a, const ak_csv_columns *b)

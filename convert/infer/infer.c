@@ -1,7 +1,7 @@
 /* Inferring a source's schema: a first run of the pipeline, whose sink merges sketches. */
 #include "convert/csv/observe.h"
 #include "convert/source.h"
-#include "schema/writer.h"
+#include "schema/sink.h"
 
 typedef struct sketch_sink {
     ak_sink sink;

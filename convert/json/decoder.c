@@ -143,7 +143,7 @@ static bool start_chunk(json_decoder *self, ak_batch *batch)
     ak_buffer *raw = &batch->raw;
     if (!self->plan && self->reading->need != AK_NEED_SKETCH &&
         !(self->plan = ak_parse_plan_compile(&self->arena, self->reading->options.schema,
-                                             &self->parser.options)))
+                                             &self->parser.options, &batch->fault.error)))
         return false;
     if (!ak_buffer_reserve(raw, 0))
         return false;

@@ -2,7 +2,7 @@
 #ifndef AK_CONVERT_JSON_DECODER_H
 #define AK_CONVERT_JSON_DECODER_H
 
-#include "schema/reader.h"
+#include "schema/cutter.h"
 
 /* What comes next, where the records are the items of a big array. */
 typedef enum ak_json_place {

@@ -46,8 +46,10 @@ static bool link_union(ak_arena *arena, ak_parse_node *nodes, ak_parse_node *nod
     return true;
 }
 
-void *ak_parse_plan_compile(ak_arena *arena, const ak_schema *schema, const void *options)
+void *ak_parse_plan_compile(ak_arena *arena, const ak_schema *schema, const void *options,
+                            ak_error *error)
 {
+    (void)error;
     const ak_parse_options *parsing = options;
     size_t count = ak_schema_type_count(schema);
     ak_parse_node *nodes = ak_arena_take(arena, count, sizeof *nodes);

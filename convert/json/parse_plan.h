@@ -8,6 +8,7 @@
 
 #include "convert/json/guess.h"
 #include "convert/json/unions.h"
+#include "schema/plans.h"
 
 /* A node's action is its ak_form, or this: a bare union of null and one other type. */
 enum { AK_PARSE_OPTIONAL = AK_FORM_COUNT };
@@ -58,8 +59,8 @@ typedef struct ak_parse_options {
     bool no_tags; /* the text was not made for Avro, so an object is never a union's tag */
 } ak_parse_options;
 
-/* An ak_plan_compiler. It takes ak_parse_options, and gives the root's node. */
-void *ak_parse_plan_compile(ak_arena *arena, const ak_schema *schema, const void *options);
+/* It takes ak_parse_options, and gives the root's node. */
+ak_plan_compiler ak_parse_plan_compile;
 
 /* The node for another type of the same schema. */
 AK_INLINE ak_parse_node *ak_parse_node_for(ak_parse_node *node, const ak_type *type)

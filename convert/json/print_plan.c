@@ -236,8 +236,10 @@ ak_print_routine *ak_print_plan_compile_each(ak_arena *arena, const ak_schema *s
     return failed ? NULL : lines;
 }
 
-void *ak_print_plan_compile(ak_arena *arena, const ak_schema *schema, const void *dialect)
+void *ak_print_plan_compile(ak_arena *arena, const ak_schema *schema, const void *dialect,
+                            ak_error *error)
 {
+    (void)error;
     return ak_print_plan_compile_each(arena, schema, dialect, &schema->root, 1);
 }
 

@@ -7,6 +7,7 @@
 #include "convert/json/escape.h"
 #include "convert/json/unions.h"
 #include "schema/batch.h"
+#include "schema/plans.h"
 
 /* A step's action is the ak_form of its value, or one of these. AK_FORM_NULL is text alone. */
 enum {
@@ -47,8 +48,8 @@ typedef struct ak_careful_union {
     ak_print_routine branches[];
 } ak_careful_union;
 
-/* An ak_plan_compiler. It takes an ak_dialect, and gives the routine that prints one line. */
-void *ak_print_plan_compile(ak_arena *arena, const ak_schema *schema, const void *dialect);
+/* It takes an ak_dialect, and gives the routine that prints one line. */
+ak_plan_compiler ak_print_plan_compile;
 
 /* The same for some of the schema's types: a routine for each that is not NULL. */
 ak_print_routine *ak_print_plan_compile_each(ak_arena *arena, const ak_schema *schema,

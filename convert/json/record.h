@@ -3,7 +3,7 @@
 #define AK_CONVERT_JSON_RECORD_H
 
 #include "convert/json/parser.h"
-#include "schema/reader.h"
+#include "schema/cutter.h"
 
 /* For a parser that is zeroed or has been used. Its `end` is for the caller to set. */
 void ak_parser_prepare(ak_parser *parser, const ak_reading *reading, bool avro_json,

@@ -1,9 +1,9 @@
 /* The sink that prints records as JSON. */
 
+#include "schema/sink.h"
 #include "convert/json/layout.h"
 #include "convert/json/print_plan.h"
 #include "schema/plans.h"
-#include "schema/writer.h"
 #include <stdlib.h>
 
 typedef struct json_sink {
@@ -39,12 +39,12 @@ static bool print_run(const json_sink *self, json_encoder *encoder, ak_batch *ba
         return true;
     }
     if (run->schema != encoder->schema) {
-        encoder->plan =
-            ak_plans_get(&encoder->plans, run->schema, ak_print_plan_compile, &self->dialect);
+        encoder->plan = ak_plans_get(&encoder->plans, run->schema, ak_print_plan_compile,
+                                     &self->dialect, &batch->fault.error);
         encoder->schema = encoder->plan ? run->schema : NULL;
     }
     if (!encoder->plan)
-        return !ak_error_no_memory(&batch->fault.error);
+        return false;
     const uint8_t *end =
         self->print_records(printer, encoder->plan, ak_printer_start_run(printer, run), run->count);
     if (!ak_sink_check_printed(&self->sink, batch, run, end, printer->out))

@@ -76,8 +76,8 @@ static ak_status convert_json(ak_message_decoder *self, ak_batch *batch, ak_run 
 {
     ak_parser *parser = &self->json;
     ak_view text = start_conversion(self, batch, run, schema, true);
-    ak_parse_node *plan =
-        ak_plans_get(&self->json_plans, schema, ak_parse_plan_compile, &parser->options);
+    ak_parse_node *plan = ak_plans_get(&self->json_plans, schema, ak_parse_plan_compile,
+                                       &parser->options, &batch->fault.error);
     if (!text.bytes || !plan)
         return ak_error_no_memory(&batch->fault.error);
     parser->end = text.bytes + text.size;

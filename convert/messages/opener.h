@@ -4,7 +4,7 @@
 #define AK_CONVERT_MESSAGES_OPENER_H
 
 #include "convert/resolver.h"
-#include "schema/reader.h"
+#include "schema/cutter.h"
 
 typedef struct ak_opener {
     const ak_reading *reading;

@@ -1,9 +1,9 @@
 /* The sink that writes each record as a message. */
+#include "schema/sink.h"
 #include "base/varint.h"
 #include "convert/messages/opener.h"
 #include "convert/proto/encode.h"
 #include "schema/plans.h"
-#include "schema/writer.h"
 #include "soe/frame.h"
 #include <stdlib.h>
 
@@ -95,12 +95,6 @@ static ak_status make_prefix(message_sink *self, const ak_schema *schema, ak_pre
     return status;
 }
 
-static void *new_route(ak_arena *arena, const ak_schema *schema, const void *options)
-{
-    (void)schema, (void)options;
-    return ak_arena_take(arena, 1, sizeof(ak_route));
-}
-
 static ak_status choose_route(message_sink *self, const ak_run *run, ak_route *route,
                               ak_error *error)
 {
@@ -114,9 +108,10 @@ static ak_status choose_route(message_sink *self, const ak_run *run, ak_route *r
         route->prefix = ak_prefix_at(ak_run_view(run).bytes - run->prefix_size, run->prefix_size);
         return AK_OK;
     }
-    ak_route *known = ak_plans_get(&self->routes, run->schema, new_route, NULL);
+    ak_route *known =
+        ak_plans_get(&self->routes, run->schema, ak_plan_blank, &(size_t){sizeof *known}, error);
     if (!known)
-        return ak_error_no_memory(error);
+        return error->status;
     ak_status status = AK_OK;
     if (!known->prefix.size && !known->link)
         status =

@@ -23,21 +23,21 @@ typedef struct job {
     const ak_reading *reading;
     const ak_condition *conditions;
     size_t count;
-    ak_error error;
 } job;
 
-static ak_status compile_into(plan *made, ak_arena *arena, const ak_schema *schema, job *work)
+static void *compile(ak_arena *arena, const ak_schema *schema, const void *context, ak_error *error)
 {
+    const job *work = context;
     ak_dialect dialect = {.style = work->reading->options.style};
     size_t fields = schema->root->count + 1;
+    plan *made = ak_arena_take(arena, 1, sizeof *made + work->count * sizeof(field_test));
     bool *marked = ak_arena_take(arena, fields, sizeof *marked);
-    if (!marked)
-        return ak_error_no_memory(&work->error);
+    if (!made || !marked)
+        return NULL;
     for (size_t i = 0; i < work->count; i++) {
         field_test *it = &made->tests[i];
-        if (ak_test_compile(arena, &work->conditions[i], schema->root, &dialect, &it->test,
-                            &work->error))
-            return work->error.status;
+        if (ak_test_compile(arena, &work->conditions[i], schema->root, &dialect, &it->test, error))
+            return NULL;
         marked[it->field = ak_test_enter(&it->test)] = true;
     }
     made->marks = 1;
@@ -46,24 +46,15 @@ static ak_status compile_into(plan *made, ak_arena *arena, const ak_schema *sche
         for (size_t i = 0; marked[field] && i < work->count; i++)
             made->tests[i].mark += field < made->tests[i].field;
     }
-    return ak_adapt_compile_marking(arena, schema, marked, &made->marking, &work->error);
-}
-
-static void *compile(ak_arena *arena, const ak_schema *schema, const void *context)
-{
-    job *work = (job *)context;
-    plan *made = ak_arena_take(arena, 1, sizeof *made + work->count * sizeof(field_test));
-    return made && !compile_into(made, arena, schema, work) ? made : NULL;
+    return ak_adapt_compile_marking(arena, schema, marked, &made->marking, error) ? NULL : made;
 }
 
 static const plan *plan_for(job *work, const ak_schema *schema)
 {
-    work->error.status = AK_OK;
-    const plan *found = ak_plans_get(&work->self->plans, schema, compile, work);
-    if (!found && !work->error.status)
-        ak_error_no_memory(&work->error);
+    ak_fault *fault = &work->batch->fault;
+    const plan *found = ak_plans_get(&work->self->plans, schema, compile, work, &fault->error);
     if (!found)
-        ak_fault_set(&work->batch->fault, work->error.status, "%s", work->error.message);
+        ak_fault_unplace(fault);
     return found;
 }
 

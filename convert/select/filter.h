@@ -4,8 +4,8 @@
 
 #include "convert/select/condition.h"
 #include "schema/adapt.h"
+#include "schema/cutter.h"
 #include "schema/plans.h"
-#include "schema/reader.h"
 
 /* One batch's plans and working space. Zeroed, it is ready. */
 typedef struct ak_filter {

@@ -26,7 +26,7 @@ static ak_status append_json(ak_scales *self, const ak_schema *schema, ak_view r
                              ak_error *error)
 {
     const ak_print_routine *plan =
-        ak_plans_get(&self->print_plans, schema, ak_print_plan_compile, self->dialect);
+        ak_plans_get(&self->print_plans, schema, ak_print_plan_compile, self->dialect, error);
     ak_printer *printer = &self->printer;
     printer->end = record.bytes + record.size;
     printer->empty_items = 0;

@@ -1,9 +1,9 @@
 /* The sink that weighs records. It groups them as a container's blocks and weighs each group by
  * itself, so that no figure depends on how the input arrived or on the threads. */
+#include "schema/sink.h"
 #include "convert/weigh/descriptor.h"
 #include "convert/weigh/report.h"
 #include "convert/weigh/scales.h"
-#include "schema/writer.h"
 #include <avrokit/weigh.h>
 #include <stdlib.h>
 
@@ -64,18 +64,11 @@ static ak_status find_ledger(weigher *self, const ak_schema *schema, const ak_ba
     return status;
 }
 
-static void *new_slot(ak_arena *arena, const ak_schema *schema, const void *options)
-{
-    (void)schema, (void)options;
-    return ak_arena_take(arena, 1, sizeof(ak_ledger *));
-}
-
 static ak_ledger *ledger_for(weigher *self, const ak_schema *schema, const ak_batch *batch,
                              ak_error *error)
 {
-    ak_ledger **slot = (ak_ledger **)ak_plans_get(&self->ledger_of_schema, schema, new_slot, NULL);
-    if (!slot)
-        ak_error_no_memory(error);
+    ak_ledger **slot = (ak_ledger **)ak_plans_get(&self->ledger_of_schema, schema, ak_plan_blank,
+                                                  &(size_t){sizeof(ak_ledger *)}, error);
     return slot && (*slot || !find_ledger(self, schema, batch, slot, error)) ? *slot : NULL;
 }
 

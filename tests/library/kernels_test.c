@@ -105,7 +105,8 @@ TEST(the_walker_and_printer_read_good_records)
 {
     ak_schema *schema = schema_of(sample_schema);
     ak_arena arena = {0};
-    const ak_print_routine *plan = ak_print_plan_compile(&arena, schema, &(ak_dialect){0});
+    const ak_print_routine *plan =
+        ak_print_plan_compile(&arena, schema, &(ak_dialect){0}, &(ak_error){0});
     for (uint64_t seed = 0; seed < 3000; seed++) {
         sample record = sample_of(seed, 1);
         EACH_KERNEL (kernel) {
@@ -127,7 +128,8 @@ TEST(the_walkers_and_printers_all_agree_on_damaged_records)
     need_vectors();
     ak_schema *schema = schema_of(sample_schema);
     ak_arena arena = {0};
-    const ak_print_routine *plan = ak_print_plan_compile(&arena, schema, &(ak_dialect){0});
+    const ak_print_routine *plan =
+        ak_print_plan_compile(&arena, schema, &(ak_dialect){0}, &(ak_error){0});
     rng random = {4};
     unsigned refused = 0;
     for (uint64_t seed = 0; seed < ROUNDS; seed++) {

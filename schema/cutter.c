@@ -1,4 +1,4 @@
-#include "schema/reader.h"
+#include "schema/cutter.h"
 
 #include <stdlib.h>
 

@@ -1,20 +1,20 @@
-#include "convert/messages/reader.h"
+#include "convert/messages/cutter.h"
 
 #include "convert/messages/decoder.h"
 #include "convert/messages/unframed.h"
 #include <stdlib.h>
 
-typedef struct message_reader {
-    ak_reader reader;
+typedef struct message_cutter {
+    ak_cutter cutter;
     ak_opener opener;
     ak_framing framing;
     const ak_resolution *bare_protobuf;
     bool started; /* some message has been cut */
     bool id_met;
-} message_reader;
+} message_cutter;
 
 /* Which id is first must not depend on which thread is, so it is found here. */
-static ak_status assume_first_id(message_reader *self, ak_batch *batch, const ak_buffer *frames)
+static ak_status assume_first_id(message_cutter *self, ak_batch *batch, const ak_buffer *frames)
 {
     const ak_source_options *options = &self->opener.reading->options;
     ak_buffer decoded = {0};
@@ -41,7 +41,7 @@ static ak_status assume_first_id(message_reader *self, ak_batch *batch, const ak
     return status;
 }
 
-static ak_status split_protobuf(message_reader *self, ak_splitter *splitter, ak_view bytes,
+static ak_status split_protobuf(message_cutter *self, ak_splitter *splitter, ak_view bytes,
                                 bool ended, ak_fault *fault)
 {
     bool first = !self->started && splitter->at == 0;
@@ -67,7 +67,7 @@ static ak_status split_protobuf(message_reader *self, ak_splitter *splitter, ak_
                : status;
 }
 
-static ak_status split(message_reader *self, ak_splitter *splitter, ak_view bytes, bool ended,
+static ak_status split(message_cutter *self, ak_splitter *splitter, ak_view bytes, bool ended,
                        ak_fault *fault)
 {
     const ak_reading *reading = self->opener.reading;
@@ -90,7 +90,7 @@ static ak_status split(message_reader *self, ak_splitter *splitter, ak_view byte
     return status;
 }
 
-static void place_fault(const message_reader *self, ak_batch *batch, ak_message_decoder *decoder,
+static void place_fault(const message_cutter *self, ak_batch *batch, ak_message_decoder *decoder,
                         size_t at)
 {
     ak_fault *fault = &batch->cut_fault;
@@ -104,9 +104,9 @@ static void place_fault(const message_reader *self, ak_batch *batch, ak_message_
     }
 }
 
-static bool cut_messages(ak_reader *reader, ak_input *input, ak_batch *batch, uint64_t deadline)
+static bool cut_messages(ak_cutter *cutter, ak_input *input, ak_batch *batch, uint64_t deadline)
 {
-    message_reader *self = (message_reader *)reader;
+    message_cutter *self = (message_cutter *)cutter;
     const ak_source_options *options = &self->opener.reading->options;
     ak_message_decoder *decoder =
         ak_message_decoder_start(batch, self->opener.reading, self->opener.envelope);
@@ -115,7 +115,7 @@ static bool cut_messages(ak_reader *reader, ak_input *input, ak_batch *batch, ui
     decoder->framing = self->framing.kind;
     decoder->bare_protobuf = self->bare_protobuf;
     decoder->offset = input->offset;
-    batch->preamble = reader->preamble;
+    batch->preamble = cutter->preamble;
 
     ak_buffer *raw = &batch->raw;
     ak_error *error = &batch->cut_fault.error;
@@ -142,13 +142,13 @@ static bool cut_messages(ak_reader *reader, ak_input *input, ak_batch *batch, ui
            ak_input_unread(input, raw, splitter.at, error) || ak_input_ended(input);
 }
 
-static void free_reader(ak_reader *reader)
+static void free_cutter(ak_cutter *cutter)
 {
-    ak_prefix_table_clear(&((message_reader *)reader)->opener.known);
-    free(reader);
+    ak_prefix_table_clear(&((message_cutter *)cutter)->opener.known);
+    free(cutter);
 }
 
-ak_status ak_message_reader_new(const ak_reading *reading, ak_format envelope, ak_reader **reader,
+ak_status ak_message_cutter_new(const ak_reading *reading, ak_format envelope, ak_cutter **cutter,
                                 ak_error *error)
 {
     const ak_schema *schema = reading->options.schema;
@@ -160,12 +160,12 @@ ak_status ak_message_reader_new(const ak_reading *reading, ak_format envelope, a
     if (envelope == AK_FORMAT_PROTOBUF &&
         ak_resolver_look_up(reading->options.resolver, &AK_BARE_PROTOBUF, 0, &bare, error))
         return error->status;
-    message_reader *self = malloc(sizeof *self);
+    message_cutter *self = malloc(sizeof *self);
     if (!self)
         return ak_error_no_memory(error);
-    *self = (message_reader){
-        .reader = {cut_messages,
-                   free_reader,
+    *self = (message_cutter){
+        .cutter = {cut_messages,
+                   free_cutter,
                    {.schema = bare                        ? bare->schema
                               : envelope == AK_FORMAT_RAW ? schema
                                                           : NULL}},
@@ -175,6 +175,6 @@ ak_status ak_message_reader_new(const ak_reading *reading, ak_format envelope, a
     };
     if (self->framing.kind == AK_FRAMING_DEFAULT)
         self->framing.kind = bare ? AK_FRAMING_VARINT : AK_FRAMING_NONE;
-    *reader = &self->reader;
+    *cutter = &self->cutter;
     return AK_OK;
 }

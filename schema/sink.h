@@ -1,8 +1,8 @@
 /* What an output format implements. Each step may be NULL, and reports to the batch's fault. */
-#ifndef AK_SCHEMA_WRITER_H
-#define AK_SCHEMA_WRITER_H
+#ifndef AK_SCHEMA_SINK_H
+#define AK_SCHEMA_SINK_H
 
-#include "schema/reader.h"
+#include "schema/cutter.h"
 
 struct ak_sink {
     /* In order: decides what goes into which block, and keeps what does not fill one. */

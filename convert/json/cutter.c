@@ -1,4 +1,4 @@
-#include "convert/json/reader.h"
+#include "convert/json/cutter.h"
 
 #include "base/utf8.h"
 #include "convert/json/boundary.h"
@@ -8,13 +8,13 @@
 #include "schema/type.h"
 #include <stdlib.h>
 
-typedef struct json_reader {
-    ak_reader reader;
+typedef struct json_cutter {
+    ak_cutter cutter;
     const ak_reading *reading;
     bool avro_json;
     bool started; /* the first token has been seen, and has told whether there is an array */
     ak_json_place place;
-} json_reader;
+} json_cutter;
 
 /* The last line start after `from` that surely lies between two top-level values, or 0. No string
  * holds a line break, and only at the top do two values meet with no comma or colon. So this looks
@@ -57,7 +57,7 @@ static bool starts_with_label(ak_view text)
 }
 
 /* Looks for the first token, past a byte order mark that may not have all arrived. */
-static ak_status start(json_reader *self, ak_view text, ak_error *error)
+static ak_status start(json_cutter *self, ak_view text, ak_error *error)
 {
     if (ak_is_wide_text(text))
         return ak_error_set(error, AK_BAD_DATA,
@@ -93,7 +93,7 @@ static const uint8_t *record_from(ak_view text, size_t at, bool in_array)
 }
 
 /* Where bad records are passed over, brackets prove nothing, so each record is looked at. */
-static size_t last_settled_record(const json_reader *self, ak_view text, size_t at)
+static size_t last_settled_record(const json_cutter *self, ak_view text, size_t at)
 {
     const ak_source_options *options = &self->reading->options;
     for (const uint8_t *in; (in = record_from(text, at, false)) < text.bytes + text.size;) {
@@ -108,7 +108,7 @@ static size_t last_settled_record(const json_reader *self, ak_view text, size_t 
 
 /* A lost quote or bracket hides every later boundary. The parser will stop at it, so there is no
  * need to read on. */
-static bool starts_malformed(const json_reader *self, ak_view text)
+static bool starts_malformed(const json_cutter *self, ak_view text)
 {
     const ak_source_options *options = &self->reading->options;
     const uint8_t *in = record_from(text, 0, self->place != AK_JSON_SEQUENCE);
@@ -118,7 +118,7 @@ static bool starts_malformed(const json_reader *self, ak_view text)
 
 /* Where to cut the text, or 0. Counting brackets reads every byte, so it is used only where lines
  * do not do, and on the last few when the input has paused. */
-static size_t find_cut(const json_reader *self, search *state, ak_view text, bool paused)
+static size_t find_cut(const json_cutter *self, search *state, ak_view text, bool paused)
 {
     bool sequence = self->place == AK_JSON_SEQUENCE;
     size_t line = sequence ? last_sure_line(text, state->lines_searched) : 0;
@@ -157,9 +157,9 @@ static ak_json_place place_after(ak_json_place before, ak_view text, int64_t dep
                          : AK_JSON_AFTER_ITEM;
 }
 
-static bool cut_text(ak_reader *reader, ak_input *input, ak_batch *batch, uint64_t deadline)
+static bool cut_text(ak_cutter *cutter, ak_input *input, ak_batch *batch, uint64_t deadline)
 {
-    json_reader *self = (json_reader *)reader;
+    json_cutter *self = (json_cutter *)cutter;
     ak_buffer *raw = &batch->raw;
     ak_error *error = &batch->cut_fault.error;
     uint64_t most = self->reading->options.limits.block_bytes;
@@ -190,17 +190,17 @@ static bool cut_text(ak_reader *reader, ak_input *input, ak_batch *batch, uint64
     }
     chunk.start = self->place;
     self->place = place_after(self->place, ak_buffer_view(raw), state.scan.boundary_depth);
-    batch->preamble = reader->preamble;
+    batch->preamble = cutter->preamble;
     return !ak_json_decoder_start(batch, self->reading, chunk) || status || chunk.ends_input ||
            chunk.cut_short;
 }
 
-static void free_reader(ak_reader *reader)
+static void free_cutter(ak_cutter *cutter)
 {
-    free(reader);
+    free(cutter);
 }
 
-ak_status ak_json_reader_new(const ak_reading *reading, bool avro_json, ak_reader **reader,
+ak_status ak_json_cutter_new(const ak_reading *reading, bool avro_json, ak_cutter **cutter,
                              ak_error *error)
 {
     const ak_schema *schema = reading->options.schema;
@@ -209,11 +209,11 @@ ak_status ak_json_reader_new(const ak_reading *reading, bool avro_json, ak_reade
     if (reading->options.unknown == AK_UNKNOWN_KEEP)
         return ak_error_set(error, AK_BAD_USAGE,
                             "--unknown keep is for Protobuf, and JSON has no place to keep a key");
-    json_reader *self = malloc(sizeof *self);
+    json_cutter *self = malloc(sizeof *self);
     if (!self)
         return ak_error_no_memory(error);
     *self =
-        (json_reader){{cut_text, free_reader, {.schema = schema}}, reading, .avro_json = avro_json};
-    *reader = &self->reader;
+        (json_cutter){{cut_text, free_cutter, {.schema = schema}}, reading, .avro_json = avro_json};
+    *cutter = &self->cutter;
     return AK_OK;
 }

@@ -1,4 +1,4 @@
-#include "ocf/reader.h"
+#include "ocf/cutter.h"
 
 #include "ocf/decoder.h"
 #include "ocf/seek.h"
@@ -14,12 +14,12 @@ enum {
     LINGER_MS = 20,
 };
 
-typedef struct ocf_reader {
-    ak_reader reader;
+typedef struct ocf_cutter {
+    ak_cutter cutter;
     const ak_reading *reading;
     ak_header *header;
     uint64_t end; /* blocks from this offset on are another split's */
-} ocf_reader;
+} ocf_cutter;
 
 /* The cutting of one batch. */
 typedef struct cutting {
@@ -168,7 +168,7 @@ static ak_status take_blocks(cutting *cut, ak_fault *fault, bool *joined)
     return cut->read_status;
 }
 
-static ak_status read_header(ocf_reader *self, ak_input *input, const ak_header *earlier,
+static ak_status read_header(ocf_cutter *self, ak_input *input, const ak_header *earlier,
                              ak_error *error)
 {
     ak_header *header;
@@ -178,12 +178,12 @@ static ak_status read_header(ocf_reader *self, ak_input *input, const ak_header 
         return status;
     ak_header_free(self->header);
     self->header = header;
-    self->reader.preamble = ak_header_preamble(header);
+    self->cutter.preamble = ak_header_preamble(header);
     return AK_OK;
 }
 
 /* Leaves the fault as it is, unless the search fails. Returns whether the input has ended. */
-static bool seek_past(const ocf_reader *self, ak_input *input, ak_fault *fault)
+static bool seek_past(const ocf_cutter *self, ak_input *input, ak_fault *fault)
 {
     ak_error failure;
     if (!ak_seek_past_damage(input, self->header, &failure))
@@ -193,7 +193,7 @@ static bool seek_past(const ocf_reader *self, ak_input *input, ak_fault *fault)
 }
 
 /* Damage gets a batch of its own, with no blocks, and the range that it spans as its fault. */
-static bool pass_damage(const ocf_reader *self, cutting *cut, ak_fault *fault)
+static bool pass_damage(const ocf_cutter *self, cutting *cut, ak_fault *fault)
 {
     if (ak_input_unread(cut->input, cut->raw, cut->at ? cut->at : cut->resume_at, cut->error))
         return true;
@@ -204,7 +204,7 @@ static bool pass_damage(const ocf_reader *self, cutting *cut, ak_fault *fault)
     return cut->resume_at ? ak_input_ended(cut->input) : seek_past(self, cut->input, fault);
 }
 
-static bool read_joined_header(ocf_reader *self, ak_input *input, ak_fault *fault)
+static bool read_joined_header(ocf_cutter *self, ak_input *input, ak_fault *fault)
 {
     uint64_t start = input->offset;
     fault->unit = "header";
@@ -216,9 +216,9 @@ static bool read_joined_header(ocf_reader *self, ak_input *input, ak_fault *faul
     return seek_past(self, input, fault);
 }
 
-static bool cut_blocks(ak_reader *reader, ak_input *input, ak_batch *batch, uint64_t deadline)
+static bool cut_blocks(ak_cutter *cutter, ak_input *input, ak_batch *batch, uint64_t deadline)
 {
-    ocf_reader *self = (ocf_reader *)reader;
+    ocf_cutter *self = (ocf_cutter *)cutter;
     ak_fault *fault = &batch->cut_fault;
     cutting cut = {self->reading,        input,           &batch->raw, .error = &fault->error,
                    .deadline = deadline, .end = self->end};
@@ -236,29 +236,29 @@ static bool cut_blocks(ak_reader *reader, ak_input *input, ak_batch *batch, uint
     return ak_input_ended(input) || input->offset >= self->end;
 }
 
-static void free_reader(ak_reader *reader)
+static void free_cutter(ak_cutter *cutter)
 {
-    ak_header_free(((ocf_reader *)reader)->header);
-    free(reader);
+    ak_header_free(((ocf_cutter *)cutter)->header);
+    free(cutter);
 }
 
-ak_status ak_ocf_reader_new(ak_input *input, const ak_reading *reading, const ak_reader *earlier,
-                            ak_reader **reader, ak_error *error)
+ak_status ak_ocf_cutter_new(ak_input *input, const ak_reading *reading, const ak_cutter *earlier,
+                            ak_cutter **cutter, ak_error *error)
 {
-    ocf_reader *self = calloc(1, sizeof *self);
+    ocf_cutter *self = calloc(1, sizeof *self);
     if (!self)
         return ak_error_no_memory(error);
-    self->reader = (ak_reader){.cut = cut_blocks, .free = free_reader};
+    self->cutter = (ak_cutter){.cut = cut_blocks, .free = free_cutter};
     self->reading = reading;
     bool alike = earlier && earlier->cut == cut_blocks;
     ak_status status =
-        read_header(self, input, alike ? ((const ocf_reader *)earlier)->header : NULL, error);
+        read_header(self, input, alike ? ((const ocf_cutter *)earlier)->header : NULL, error);
     self->end = UINT64_MAX;
     if (!status && reading->options.split.parts)
         status = ak_seek_split(input, self->header, reading->options.split, &self->end, error);
     if (status)
-        free_reader(&self->reader);
+        free_cutter(&self->cutter);
     else
-        *reader = &self->reader;
+        *cutter = &self->cutter;
     return status;
 }

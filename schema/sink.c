@@ -1,4 +1,4 @@
-#include "schema/writer.h"
+#include "schema/sink.h"
 
 #include "base/limits.h"
 #include <stdlib.h>

@@ -1,7 +1,7 @@
-/* What an input format implements. A reader cuts one input into batches, in order and cheaply;
+/* What an input format implements. A cutter cuts one input into batches, in order and cheaply;
  * the decoder that it leaves in each batch does the real work, in parallel. */
-#ifndef AK_SCHEMA_READER_H
-#define AK_SCHEMA_READER_H
+#ifndef AK_SCHEMA_CUTTER_H
+#define AK_SCHEMA_CUTTER_H
 
 #include "base/input.h"
 #include "schema/batch.h"
@@ -15,7 +15,7 @@ typedef enum ak_need {
     AK_NEED_MARKS,        /* checked and marked */
 } ak_need;
 
-/* How a run reads. It outlives every reader and decoder. */
+/* How a run reads. It outlives every cutter and decoder. */
 typedef struct ak_reading {
     ak_source_options options; /* with every limit filled in, and a resolver */
     ak_need need;
@@ -47,13 +47,13 @@ AK_INLINE uint64_t ak_text_ahead(const ak_reading *reading, const ak_schema *sch
            (reading->reader_schema ? reading->reader_schema : schema)->root->least_text;
 }
 
-typedef struct ak_reader ak_reader;
-struct ak_reader {
+typedef struct ak_cutter ak_cutter;
+struct ak_cutter {
     /* Moves some whole records or blocks into `raw`, or none if the deadline passes first, and
      * sets the batch's decoder and preamble. Damage after them goes in `cut_fault`. Returns true
      * once the input is used up. */
-    bool (*cut)(ak_reader *reader, ak_input *input, ak_batch *batch, uint64_t deadline);
-    void (*free)(ak_reader *reader);
+    bool (*cut)(ak_cutter *cutter, ak_input *input, ak_batch *batch, uint64_t deadline);
+    void (*free)(ak_cutter *cutter);
     ak_preamble preamble;
 };
 

@@ -1,5 +1,5 @@
 /* The serial half of reading CSV: it finds the header, and cuts the text between rows. */
-#include "convert/csv/reader.h"
+#include "convert/csv/cutter.h"
 
 #include "base/lines.h"
 #include "base/utf8.h"
@@ -11,15 +11,15 @@
  * outcome does not depend on how the bytes arrive. */
 enum { SAMPLE_BYTES = 64 << 10 };
 
-typedef struct csv_reader {
-    ak_reader reader;
+typedef struct csv_cutter {
+    ak_cutter cutter;
     const ak_reading *reading;
     ak_format format;
     ak_arena arena;
     ak_csv_names names; /* unless the schema is inferred */
     ak_csv_header header;
     ak_buffer header_row;
-} csv_reader;
+} csv_cutter;
 
 static size_t mark_size(ak_view text)
 {
@@ -55,7 +55,7 @@ static void end_last_row(ak_buffer *raw, uint8_t terminator)
         ak_buffer_append_byte(raw, terminator);
 }
 
-static ak_status refuse_headless(const csv_reader *self, ak_view text, ak_error *error)
+static ak_status refuse_headless(const csv_cutter *self, ak_view text, ak_error *error)
 {
     if (self->reading->schema_is_inferred)
         return ak_error_set(error, AK_BAD_DATA, "there is no header row");
@@ -68,7 +68,7 @@ static ak_status refuse_headless(const csv_reader *self, ak_view text, ak_error 
 }
 
 /* Leaves `header_row` empty while more text could tell more. */
-static ak_status seek_header(csv_reader *self, ak_buffer *raw, bool whole, ak_error *error)
+static ak_status seek_header(csv_cutter *self, ak_buffer *raw, bool whole, ak_error *error)
 {
     const ak_source_options *options = &self->reading->options;
     uint8_t terminator = terminator_of(ak_buffer_view(raw), whole);
@@ -103,9 +103,9 @@ static ak_status seek_header(csv_reader *self, ak_buffer *raw, bool whole, ak_er
     return ak_buffer_status(&self->header_row, error);
 }
 
-static bool cut_rows(ak_reader *reader, ak_input *input, ak_batch *batch, uint64_t deadline)
+static bool cut_rows(ak_cutter *cutter, ak_input *input, ak_batch *batch, uint64_t deadline)
 {
-    csv_reader *self = (csv_reader *)reader;
+    csv_cutter *self = (csv_cutter *)cutter;
     ak_buffer *raw = &batch->raw;
     ak_error *error = &batch->cut_fault.error;
     ak_csv_chunk chunk = {.guarded = self->format != AK_FORMAT_CSV_EXACT,
@@ -132,7 +132,7 @@ static bool cut_rows(ak_reader *reader, ak_input *input, ak_batch *batch, uint64
     } while (!scan.rows_end && !status && !ended && !chunk.cut_short &&
              !ak_input_overdue(input, deadline));
 
-    batch->preamble = reader->preamble;
+    batch->preamble = cutter->preamble;
     if (status) {
         raw->size = scan.rows_end;
         batch->cut_fault.record = 1;
@@ -146,15 +146,15 @@ static bool cut_rows(ak_reader *reader, ak_input *input, ak_batch *batch, uint64
            status || ended || chunk.cut_short;
 }
 
-static void free_reader(ak_reader *reader)
+static void free_cutter(ak_cutter *cutter)
 {
-    csv_reader *self = (csv_reader *)reader;
+    csv_cutter *self = (csv_cutter *)cutter;
     ak_arena_clear(&self->arena);
     ak_buffer_clear(&self->header_row);
     free(self);
 }
 
-ak_status ak_csv_reader_new(const ak_reading *reading, ak_format format, ak_reader **reader,
+ak_status ak_csv_cutter_new(const ak_reading *reading, ak_format format, ak_cutter **cutter,
                             ak_error *error)
 {
     const ak_schema *schema = reading->options.schema;
@@ -164,14 +164,14 @@ ak_status ak_csv_reader_new(const ak_reading *reading, ak_format format, ak_read
         return ak_error_set(
             error, AK_BAD_USAGE,
             "--unknown keep is for Protobuf, and CSV has no place to keep a column");
-    csv_reader *self = malloc(sizeof *self);
+    csv_cutter *self = malloc(sizeof *self);
     if (!self)
         return ak_error_no_memory(error);
-    *self = (csv_reader){{cut_rows, free_reader, {.schema = schema}}, reading, .format = format};
+    *self = (csv_cutter){{cut_rows, free_cutter, {.schema = schema}}, reading, .format = format};
     if (schema && ak_csv_names_of(&self->arena, schema, &(ak_dialect){0}, &self->names, error)) {
-        free_reader(&self->reader);
+        free_cutter(&self->cutter);
         return error->status;
     }
-    *reader = &self->reader;
+    *cutter = &self->cutter;
     return AK_OK;
 }
