@@ -9,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_OPTIONS = 128, NAME_BYTES = 64, FIRST_LONG_CODE = 256, POSITIONAL = 1 };
+enum { MOST_OPTIONS = 128, FIRST_LONG_CODE = 256, POSITIONAL = 1 };
 
 /* 4096, 64K, 64KB or 64KiB: all in powers of two. Returns -1 for another suffix. */
 static int suffix_shift(const char *suffix)
@@ -164,19 +164,8 @@ static ak_status refuse(cli_session *session, const grammar *rules, int code, co
                           code == ':' ? "needs a value" : "takes no value");
     if (optopt)
         return cli_refuse(session, "unknown option -%c; see %s --help", optopt,
-                          session->tool->name);
-    /* What follows an equals sign could be a URL with a password. */
-    char typed[NAME_BYTES];
-    (void)snprintf(typed, sizeof typed, "%.*s", (int)strcspn(word, "="), word);
-    cli_refuse(session, "unknown or ambiguous option %s (%s --help-all lists them)", typed,
-               session->tool->name);
-    char flags[MOST_OPTIONS][NAME_BYTES];
-    const char *names[MOST_OPTIONS];
-    for (size_t i = 0; i < rules->count; i++) {
-        (void)snprintf(flags[i], sizeof flags[i], "--%s", rules->names[i].name);
-        names[i] = flags[i];
-    }
-    return ak_error_suggest(&session->error, typed, names, rules->count);
+                          cli_tool_name(session->tool->id));
+    return cli_refuse_unknown_option(session, word);
 }
 
 ak_status cli_parse_arguments(cli_session *session, int argc, char **argv)
@@ -186,8 +175,10 @@ ak_status cli_parse_arguments(cli_session *session, int argc, char **argv)
     cli_settings *settings = &session->settings;
     settings->limit = UINT64_MAX;
     ak_status status = AK_OK;
-    for (int code;
-         !status && (code = getopt_long(argc, argv, rules.letters, rules.names, NULL)) != -1;) {
+    while (!status && optind < argc && !(status = cli_refuse_single_dash(session, argv[optind]))) {
+        int code = getopt_long(argc, argv, rules.letters, rules.names, NULL);
+        if (code == -1)
+            break;
         const cli_option *option = find_option(&rules, code);
         if (option)
             status = apply(session, option, optarg, argc);

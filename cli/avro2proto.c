@@ -52,16 +52,17 @@ int main(int argc, char **argv)
 {
     static const cli_tool tool = {
         CLI_AVRO2PROTO,
-        "avro2proto",
         "Usage: avro2proto [OPTION]... [FILE]...\n"
         "Write Avro records as Protobuf messages: the ones that proto2avro read, those of\n"
-        "--proto, or else those that --print-proto shows.\n"
+        "--proto, or else those that --print-proto shows. Each follows its length as a\n"
+        "varint, unless --out-framing says otherwise.\n"
         "\n"
         "  avro2proto orders.avro > orders.pb\n"
-        "  avro2proto --print-proto events.avro > events.proto\n"
+        "  avro2proto --print-proto orders.avro > order.proto\n"
         "  avro2proto --proto order.proto --out-framing base64 orders.avro\n",
         run,
         .summary = "write Avro as Protobuf",
+        .page = "protobuf.md",
         .main_options = "output to out-framing proto proto-path descriptors message print-proto "
                         "registry subject",
     };

@@ -67,21 +67,20 @@ int main(int argc, char **argv)
 {
     static const cli_tool tool = {
         CLI_CAT,
-        "avro-cat",
         "Usage: avro-cat [OPTION]... [FILE]...\n"
         "Print the records of Avro containers or messages as JSON, CSV or a table.\n"
         "With no FILE, or for -, read standard input.\n"
         "\n"
-        "  avro-cat events.avro | jq .user\n"
-        "  avro-cat --to table -n 10 events.avro\n"
-        "  avro-cat --to csv --fields id,user.name --where 'amount>=100' events.avro\n"
-        "  avro-cat --print-schema events.avro > events.avsc\n"
-        "  kcat -C -b broker -t orders -e -f '%R%s' |\n"
-        "    avro-cat --from confluent --in-framing len32 -r http://localhost:8081\n",
+        "  avro-cat orders.avro | jq .customer\n"
+        "  avro-cat --to table -n 10 orders.avro\n"
+        "  avro-cat --to csv --fields id,total --where 'total>=50' orders.avro\n"
+        "  avro-cat --print-schema orders.avro > orders.avsc\n"
+        "  kcat -C -b \"$BROKER\" -t orders -e -q -f '%R%s' |\n"
+        "    avro-cat --from confluent --in-framing len32 -r \"$REGISTRY\"\n",
         run,
         .summary = "print Avro as JSON, CSV or a table",
-        .main_options =
-            "output from to in-framing store registry count print-schema fields where limit",
+        .page = "tools.md",
+        .main_options = "from to in-framing pretty count print-schema fields where limit",
     };
     return cli_main(&tool, argc, argv);
 }

@@ -124,16 +124,16 @@ int main(int argc, char **argv)
 {
     static const cli_tool tool = {
         CLI_CHECK,
-        "avro-check",
         "Usage: avro-check [OPTION]... [FILE]...\n"
-        "Verify every block and record of container files, describe them, and name each damaged\n"
-        "range. With no FILE, or for -, read standard input.\n"
+        "Verify every block and record of container files, describe them, and name each\n"
+        "damaged range. With no FILE, or for -, read standard input.\n"
         "\n"
-        "  avro-check archive/*.avro\n"
-        "  avro-check --json archive/*.avro | jq -r 'select(.ok | not) | .file'\n"
+        "  avro-check *.avro\n"
+        "  avro-check --json *.avro | jq -r 'select(.ok | not) | .file'\n"
         "  avro-check --repair torn.avro -o saved.avro\n",
         run,
         .summary = "verify and repair Avro containers",
+        .page = "archives.md",
         .main_options = "output json repair threads",
     };
     return cli_main(&tool, argc, argv);

@@ -109,16 +109,16 @@ int main(int argc, char **argv)
 {
     static const cli_tool tool = {
         CLI_FP,
-        "avro-fp",
         "Usage: avro-fp [OPTION]... [FILE]...\n"
-        "Print the fingerprint of each schema file or container, or those that a stream of\n"
-        "messages uses. With no FILE, or for -, read standard input.\n"
+        "Print the fingerprint of each schema file or container, or those that a stream\n"
+        "of messages uses. With no FILE, or for -, read standard input.\n"
         "\n"
-        "  avro-fp order.avsc orders.avro\n"
-        "  avro-fp --add --store schemas/ order.avsc\n"
-        "  avro-fp --resolve 5a60be9c737f6ab5 --store schemas/\n",
+        "  avro-fp orders.avsc orders.avro\n"
+        "  avro-fp --add --store schemas/ orders.avsc\n"
+        "  avro-fp --resolve b92d44d995e21cd3 --store schemas/\n",
         run,
         .summary = "print and resolve the fingerprints of Avro schemas",
+        .page = "messages.md",
         .main_options = "algo decimal canonical add resolve store registry from in-framing",
     };
     return cli_main(&tool, argc, argv);

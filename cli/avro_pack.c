@@ -15,22 +15,19 @@ int main(int argc, char **argv)
 {
     static const cli_tool tool = {
         CLI_PACK,
-        "avro-pack",
         "Usage: avro-pack [OPTION]... [FILE]...\n"
-        "Write records from JSON, CSV, containers or messages as an Avro container, or as "
-        "messages.\n"
+        "Write JSON, CSV or Avro records as an Avro container, or as messages.\n"
         "With no FILE, or for -, read standard input. Any input may be gzipped.\n"
         "\n"
-        "  avro-pack events.jsonl -o events.avro          (the schema is inferred)\n"
-        "  avro-pack -s events.avsc events.csv -o events.avro\n"
-        "  avro-cat old.avro | jq -c 'select(.paid)' | avro-pack -s old.avro -o paid.avro\n"
-        "  avro-pack --store schemas/ messages.bin --codec zstandard -o orders.avro\n"
-        "  avro-pack orders.avro --to confluent --subject orders-value -r URL --out-framing "
-        "len32\n",
+        "  avro-pack orders.jsonl -o orders.avro      # infers the schema\n"
+        "  avro-pack -s orders.avsc orders.csv -o orders.avro\n"
+        "  avro-pack jan.avro feb.avro --codec zstandard -o all.avro\n"
+        "  avro-pack orders.avro --to confluent --out-framing len32 \\\n"
+        "    --subject orders-value --register -r \"$REGISTRY\" -o topic.bin\n",
         run,
         .summary = "write JSON, CSV or Avro as Avro",
-        .main_options =
-            "schema output from to store registry codec append roll-size unknown rejects",
+        .page = "tools.md",
+        .main_options = "schema output from to codec append unknown rejects",
     };
     return cli_main(&tool, argc, argv);
 }

@@ -220,31 +220,38 @@ static ak_status run(cli_session *session)
             return run_command(session, commands[i].run);
         }
     }
-    return cli_refuse(
+    cli_refuse(
         session,
-        "the first word is show, infer, compat, list, get or register; see avro-schema --help");
+        "the first word is show, infer, compat, list, get or register (see avro-schema --help)");
+    const char *names[sizeof commands / sizeof commands[0]];
+    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++)
+        names[i] = commands[i].name;
+    return words->count ? ak_error_suggest(&session->error, words->items[0], names,
+                                           sizeof names / sizeof names[0])
+                        : AK_BAD_USAGE;
 }
 
 int main(int argc, char **argv)
 {
     static const cli_tool tool = {
         CLI_SCHEMA,
-        "avro-schema",
         "Usage: avro-schema COMMAND [OPTION]... [ARGUMENT]...\n"
         "\n"
-        "  show SCHEMA...      print any kind of schema as Avro JSON, as IDL or as a tree\n"
-        "  infer [FILE]...     print the schema that holds all these JSON records\n"
+        "  show SCHEMA...      print any schema as Avro JSON, IDL or a tree\n"
+        "  infer [FILE]...     print the schema of these JSON or CSV records\n"
         "  compat NEW OLD...   list what breaks, and exit 1 if anything does\n"
         "  list                list the schemas of the stores and the registry\n"
-        "  get NAME            print the schema with this fingerprint, id or subject\n"
+        "  get NAME            print the schema of a fingerprint, id or subject\n"
         "  register SCHEMA...  add to --subject, or else to the first store\n"
         "\n"
         "  avro-schema show --to tree orders.avro\n"
-        "  avro-schema compat --level full order-v3.avsc order-v2.avsc order-v1.avsc\n"
-        "  avro-schema compat order.avsc --subject orders-value -r URL\n",
+        "  avro-schema infer orders.jsonl > inferred.avsc\n"
+        "  avro-schema compat --level full new.avsc orders.avsc\n"
+        "  avro-schema compat new.avsc --subject orders-value -r \"$REGISTRY\"\n",
         run,
         .summary = "show, infer, compare and keep schemas",
-        .main_options = "type output to level store registry subject",
+        .page = "schemas.md",
+        .main_options = "type to level store registry subject",
         .commands = "show infer compat list get register",
     };
     return cli_main(&tool, argc, argv);

@@ -23,17 +23,17 @@ int main(int argc, char **argv)
 {
     static const cli_tool tool = {
         CLI_WEIGH,
-        "avro-weigh",
         "Usage: avro-weigh [OPTION]... [FILE]...\n"
-        "Show how many bytes records take as JSON, Avro and Protobuf, plain and compressed, and\n"
-        "which fields weigh most. Every record is encoded and compressed in every way, which is\n"
-        "slow, so give -n for a large input. With no FILE, or for -, read standard input.\n"
+        "Show how many bytes records take as JSON, Avro and Protobuf, plain and\n"
+        "compressed, and which fields weigh most. Every record is compressed in every\n"
+        "way, so give -n for a large input. With no FILE, or for -, read standard input.\n"
         "\n"
-        "  avro-weigh events.jsonl\n"
-        "  avro-weigh -n 10000 large.avro\n"
+        "  avro-weigh orders.jsonl\n"
+        "  avro-weigh -n 10000 orders.avro\n"
         "  avro-weigh --json orders.avro | jq .formats.protobuf.ratio\n",
         run,
         .summary = "say what records would weigh in each format",
+        .page = "weigh.md",
         .main_options = "schema from json fields where limit",
     };
     return cli_main(&tool, argc, argv);

@@ -14,6 +14,7 @@ typedef enum cli_tool_id {
     CLI_SCHEMA = 1 << 5,
     CLI_CHECK = 1 << 6,
     CLI_WEIGH = 1 << 7,
+    CLI_LAST_TOOL = CLI_WEIGH,
 } cli_tool_id;
 
 typedef struct cli_list {
@@ -125,10 +126,13 @@ typedef struct cli_option {
     size_t setting; /* its offset in cli_settings */
     uint64_t least; /* of a number or size */
     uint64_t most;
-    const cli_choice *choices; /* up to one with no name */
+    const cli_choice *choices; /* up to one with no name; unless CLI_CHOICE, just the usual ones */
 } cli_option;
 
 /* The tool's option after this one: its first after NULL, and NULL after its last. */
 const cli_option *cli_next_option(cli_tool_id tool, const cli_option *option);
+/* The tool's option of this long name, or NULL. */
+const cli_option *cli_find_option(cli_tool_id tool, const char *name);
+const char *cli_tool_name(cli_tool_id tool);
 
 #endif

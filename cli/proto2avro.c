@@ -33,18 +33,19 @@ int main(int argc, char **argv)
 {
     static const cli_tool tool = {
         CLI_PROTO2AVRO,
-        "proto2avro",
         "Usage: proto2avro [OPTION]... [FILE]...\n"
-        "Write Protobuf messages as Avro, with all that avro2proto needs to bring them back.\n"
+        "Write Protobuf messages as Avro, with all that avro2proto needs to undo it.\n"
         "Each message follows its length as a varint, unless --in-framing says otherwise.\n"
         "\n"
         "  proto2avro --proto order.proto orders.pb -o orders.avro\n"
-        "  proto2avro --proto order.proto --in-framing none one.bin two.bin | avro-cat\n"
-        "  proto2avro --from confluent --in-framing len32 -r URL topic.bin -o orders.avro\n",
+        "  proto2avro --proto order.proto --in-framing none one.pb | avro-cat\n"
+        "  proto2avro --from confluent --in-framing len32 -r \"$REGISTRY\" \\\n"
+        "    topic.pb -o orders.avro\n",
         run,
         .summary = "write Protobuf as Avro",
+        .page = "protobuf.md",
         .main_options = "output from in-framing proto proto-path descriptors message timestamps "
-                        "print-schema codec unknown",
+                        "print-schema unknown",
     };
     return cli_main(&tool, argc, argv);
 }

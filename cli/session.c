@@ -135,7 +135,8 @@ ak_status cli_open_source(cli_session *session, cli_list inputs, ak_format fallb
     const cli_settings *settings = &session->settings;
     bool typed = fallback == AK_FORMAT_JSON || ak_framing_is_text(&settings->in_framing);
     if (settings->inputs.count == 0 && !typed && isatty(STDIN_FILENO))
-        return cli_refuse(session, "name a file to read; see %s --help", session->tool->name);
+        return cli_refuse(session, "name a file to read; see %s --help",
+                          cli_tool_name(session->tool->id));
     if (settings->in_framing.kind && settings->from &&
         !ak_format_is_messages((ak_format)settings->from))
         return cli_refuse(session, "--in-framing is for messages: soe, confluent or raw");

@@ -89,7 +89,7 @@ ak_status cli_refuse_terminal(cli_session *session)
     return cli_refuse(session,
                       "the output is binary, so it is not written to a terminal; use -o FILE, a "
                       "pipe or --force, or see %s --help",
-                      session->tool->name);
+                      cli_tool_name(session->tool->id));
 }
 
 ak_status cli_open_avro_sink(cli_session *session)

@@ -17,7 +17,8 @@ void cli_say(const cli_session *session, const char *format, ...)
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     cli_clear_progress();
-    (void)fprintf(stderr, "%s: %s\n", session->tool->name, cli_printable(text).message);
+    (void)fprintf(stderr, "%s: %s\n", cli_tool_name(session->tool->id),
+                  cli_printable(text).message);
 }
 
 ak_status cli_refuse(cli_session *session, const char *format, ...)

@@ -31,10 +31,10 @@ typedef struct cli_session {
 
 struct cli_tool {
     cli_tool_id id;
-    const char *name;
     const char *usage; /* the top of --help: a synopsis, a description, and last the examples */
     ak_status (*run)(cli_session *session);
     const char *summary;
+    const char *page;         /* of the manual */
     const char *main_options; /* that --help has room for */
     const char *commands;     /* or NULL */
 };
@@ -77,6 +77,11 @@ ak_status cli_open_avro_sink(cli_session *session);
 ak_status cli_parse_arguments(cli_session *session, int argc, char **argv);
 void cli_settings_clear(cli_settings *settings);
 
+/* mistakes.c: each fails as bad usage, and says what may have been meant. */
+ak_status cli_refuse_unknown_option(cli_session *session, const char *word);
+/* Passes any word but a long option with one dash, such as -output, which would be -o utput. */
+ak_status cli_refuse_single_dash(cli_session *session, const char *word);
+
 /* terminal.c */
 size_t cli_terminal_width(int descriptor);
 bool cli_terminal_is_dumb(void);
@@ -87,7 +92,6 @@ ak_meter cli_meter(const cli_session *session);
 void cli_clear_progress(void);
 
 /* help.c */
-#define CLI_EXIT_STATUSES "0 done, 1 bad data, 2 bad usage, 3 a file, disk or registry failed."
 bool cli_asks_for_help(const cli_settings *settings);
 ak_status cli_print_help(cli_session *session);
 
