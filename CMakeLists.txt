@@ -26,6 +26,7 @@ if(AVROKIT_SANITIZE)
 endif()
 
 include(cmake/library.cmake)
+include(cmake/bridge.cmake)
 include(cmake/tools.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)

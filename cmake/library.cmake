@@ -48,8 +48,8 @@ foreach(library avrokit avrokit_static)
                                            ${CMAKE_DL_LIBS})
 endforeach()
 # Before 1.0, each minor version may change the interface.
-set_target_properties(avrokit PROPERTIES VERSION ${PROJECT_VERSION}
-                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+set(SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+set_target_properties(avrokit PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${SOVERSION})
 target_link_options(avrokit PRIVATE LINKER:--as-needed)
 set_target_properties(avrokit_static PROPERTIES OUTPUT_NAME avrokit EXPORT_NAME static)
 add_library(avrokit::avrokit ALIAS avrokit)

@@ -5,15 +5,10 @@
  *
  * A fault does not stop a batch. It travels on behind the good records, and ends the run when
  * they have been written, so that errors come in the input's order whatever the threads do. */
+#include "convert/pipeline.h"
+
 #include "base/pool.h"
 #include "base/stop.h"
-#include "convert/rejects.h"
-#include "convert/reshape.h"
-#include "convert/select/filter.h"
-#include "convert/source.h"
-#include "convert/survey.h"
-#include "convert/window.h"
-#include "schema/sink.h"
 #include <stdlib.h>
 
 enum {
@@ -28,38 +23,8 @@ enum {
 #endif
 };
 
-typedef struct job {
-    ak_batch batch;
-    ak_reshaper reshaper;
-    ak_filter filter;
-    ak_reshaper picker;
-    /* These hold for its last part. */
-    bool flushes;
-    bool ends_input;
-    bool ends_run;
-    bool more; /* parts after this one */
-} job;
-
-typedef struct pipeline {
-    ak_source *source;
-    ak_sink *sink;
-    const ak_pipeline_options *options;
-    ak_stop *stop;
-    ak_condition *conditions;
-    uint64_t total_bytes;
-    /* Each of the rest belongs to one ordered stage. */
-    uint64_t flush_due;
-    ak_window window;
-    ak_rejects rejects;
-    ak_survey survey;
-    ak_progress progress;
-    ak_report *report;
-    ak_status status;
-    ak_error *error;
-} pipeline;
-
 /* The stop wakes a worker that waits for input which nobody now wants. */
-static ak_verdict halt(pipeline *self)
+static ak_verdict halt(ak_pipeline *self)
 {
     ak_stop_request(self->stop);
     return AK_HALT;
@@ -67,8 +32,8 @@ static ak_verdict halt(pipeline *self)
 
 static ak_verdict cut(void *context, void *argument)
 {
-    pipeline *self = context;
-    job *work = argument;
+    ak_pipeline *self = context;
+    ak_job *work = argument;
     uint64_t tick = self->sink->tick_ms ? ak_now_ms() + self->sink->tick_ms : AK_NO_DEADLINE;
     bool last = ak_source_cut(self->source, &work->batch, ak_min(self->flush_due, tick));
     uint64_t now = ak_now_ms();
@@ -83,25 +48,26 @@ static ak_verdict cut(void *context, void *argument)
     return last ? AK_NO_MORE_JOBS : AK_GO_ON;
 }
 
-static void transform(const pipeline *self, job *work)
+static void transform(const ak_pipeline *self, ak_job *work)
 {
     const ak_pipeline_options *options = self->options;
     const ak_reading *reading = &self->source->reading;
     ak_batch *batch = &work->batch;
     if (options->reader_schema)
-        ak_reshape(&work->reshaper, batch, reading, (ak_shape){.schema = options->reader_schema});
+        ak_reshape(&work->reshaper, batch, reading,
+                   (ak_new_shape){.schema = options->reader_schema});
     if (options->where_count)
         ak_filter_apply(&work->filter, batch, reading, self->conditions, options->where_count);
     if (options->field_lists)
         ak_reshape(&work->picker, batch, reading,
-                   (ak_shape){NULL, options->fields, options->field_lists});
+                   (ak_new_shape){NULL, options->fields, options->field_lists});
     ak_batch_check_memory(batch);
 }
 
 static ak_verdict decode(void *context, void *argument)
 {
-    const ak_reading *reading = &((pipeline *)context)->source->reading;
-    job *work = argument;
+    const ak_reading *reading = &((ak_pipeline *)context)->source->reading;
+    ak_job *work = argument;
     ak_batch *batch = &work->batch;
     ak_batch_reset(batch);
     bool more = batch->has_cut && batch->decoder->decode(batch->decoder, batch);
@@ -125,8 +91,8 @@ static ak_verdict decode(void *context, void *argument)
 
 static ak_verdict regroup(void *context, void *argument)
 {
-    pipeline *self = context;
-    ak_batch *batch = &((job *)argument)->batch;
+    ak_pipeline *self = context;
+    ak_batch *batch = &((ak_job *)argument)->batch;
     bool full = ak_window_apply(&self->window, batch, &self->source->reading);
     batch->ends_run |= full;
     if (self->sink->regroup)
@@ -136,17 +102,17 @@ static ak_verdict regroup(void *context, void *argument)
 
 static ak_verdict encode(void *context, void *argument)
 {
-    pipeline *self = context;
-    ak_batch *batch = &((job *)argument)->batch;
+    ak_pipeline *self = context;
+    ak_batch *batch = &((ak_job *)argument)->batch;
     if (self->sink->encode)
         self->sink->encode(self->sink, batch);
     ak_batch_check_memory(batch);
     return AK_GO_ON;
 }
 
-static void add_to_report(pipeline *self, const ak_batch *batch)
+static void add_to_report(ak_pipeline *self, const ak_batch *batch)
 {
-    ak_report *report = self->report;
+    ak_report *report = &self->report;
     for (size_t i = 0; i < ak_batch_run_count(batch); i++)
         report->records += ak_batch_run(batch, i)->count;
     report->rejected = self->rejects.count;
@@ -169,8 +135,8 @@ static void add_to_report(pipeline *self, const ak_batch *batch)
 
 static ak_verdict write_out(void *context, void *argument)
 {
-    pipeline *self = context;
-    ak_batch *batch = &((job *)argument)->batch;
+    ak_pipeline *self = context;
+    ak_batch *batch = &((ak_job *)argument)->batch;
     if (batch->starts_input)
         self->progress = (ak_progress){0};
     batch->starts_input = false;
@@ -188,7 +154,25 @@ static ak_verdict write_out(void *context, void *argument)
     return self->status ? halt(self) : AK_GO_ON;
 }
 
-static ak_status run_stages(pipeline *self)
+bool ak_pipeline_step(ak_pipeline *pipeline, ak_job *job)
+{
+    if (!job->more)
+        cut(pipeline, job);
+    decode(pipeline, job);
+    regroup(pipeline, job);
+    encode(pipeline, job);
+    return write_out(pipeline, job) != AK_HALT && !job->batch.ends_run;
+}
+
+void ak_job_clear(ak_job *job)
+{
+    ak_batch_clear(&job->batch);
+    ak_reshaper_clear(&job->reshaper);
+    ak_filter_clear(&job->filter);
+    ak_reshaper_clear(&job->picker);
+}
+
+static ak_status run_stages(ak_pipeline *self)
 {
     size_t threads = self->options->threads ? self->options->threads : ak_processor_count();
     threads = ak_min(threads, MOST_THREADS);
@@ -197,24 +181,20 @@ static ak_status run_stages(pipeline *self)
             {{cut, true}, {decode, false}, {regroup, true}, {encode, false}, {write_out, true}},
         .stage_count = 5,
         .context = self,
-        .job_size = sizeof(job),
+        .job_size = sizeof(ak_job),
         /* A worker whose job must wait its turn takes another. */
         .job_count = threads == 1 ? 1 : 2 * threads,
         .threads = threads,
         .stack_bytes = (1 << 20) + self->sink->limits->depth * STACK_BYTES_PER_LEVEL,
     };
-    job *jobs = work.jobs = calloc(work.job_count, sizeof(job));
+    ak_job *jobs = work.jobs = calloc(work.job_count, sizeof(ak_job));
     if (!jobs)
         return ak_error_no_memory(self->error);
     ak_status status = ak_pool_run(&work, self->error);
-    for (size_t i = 0; i < work.job_count; i++) {
-        ak_batch_clear(&jobs[i].batch);
-        ak_reshaper_clear(&jobs[i].reshaper);
-        ak_filter_clear(&jobs[i].filter);
-        ak_reshaper_clear(&jobs[i].picker);
-    }
+    for (size_t i = 0; i < work.job_count; i++)
+        ak_job_clear(&jobs[i]);
     free(jobs);
-    return status ? status : self->status;
+    return status ? status : ak_pipeline_outcome(self);
 }
 
 /* Tells each end what it must know of the other. */
@@ -231,10 +211,9 @@ static void introduce(ak_source *source, ak_sink *sink, const ak_pipeline_option
     reading->keeps_blocks = sink->takes_blocks && !options->reader_schema && !options->rejects &&
                             !options->skip && !options->has_limit && !selects;
     sink->limits = &reading->options.limits;
-    sink->input_is_stream = ak_source_has_stream(source);
 }
 
-static ak_status parse_conditions(pipeline *self)
+static ak_status parse_conditions(ak_pipeline *self)
 {
     const ak_pipeline_options *options = self->options;
     if (!(self->conditions = calloc(options->where_count + 1, sizeof *self->conditions)))
@@ -245,10 +224,10 @@ static ak_status parse_conditions(pipeline *self)
     return status;
 }
 
-ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_options *options,
-                          ak_report *report, ak_error *error)
+ak_status ak_pipeline_start(ak_pipeline *pipeline, ak_source *source, ak_sink *sink,
+                            const ak_pipeline_options *options, ak_error *error)
 {
-    pipeline self = {
+    *pipeline = (ak_pipeline){
         source,
         sink,
         options,
@@ -257,35 +236,50 @@ ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_op
         .window = {options->skip, options->has_limit ? options->limit : UINT64_MAX},
         .rejects = {.options = options},
         .survey.inspector = options->inspector,
-        .report = report,
         .error = error,
     };
-    *report = (ak_report){0};
-    source->must_stay_live = sink->tick_ms && ak_source_has_stream(source);
+    sink->input_is_stream = ak_source_has_stream(source);
+    source->must_stay_live = sink->tick_ms && sink->input_is_stream;
+    bool infers =
+        sink->need != AK_NEED_SKETCH && source->reading.options.fallback == AK_FORMAT_JSON;
     const ak_schema *inferred;
-    if (sink->need != AK_NEED_SKETCH && source->reading.options.fallback == AK_FORMAT_JSON &&
-        ak_source_infer(source, options, &inferred, error))
-        return error->status;
-    if (sink->inherit && ak_source_read_headers_ahead(source, sink, error))
+    if (parse_conditions(pipeline) ||
+        (infers && ak_source_infer(source, options, &inferred, error)) ||
+        (sink->inherit && ak_source_read_headers_ahead(source, sink, error)) ||
+        ak_stop_new(&pipeline->stop, error))
         return error->status;
     introduce(source, sink, options);
+    source->stops.from_pipeline = pipeline->stop;
+    return AK_OK;
+}
 
-    ak_status status = ak_stop_new(&self.stop, error);
-    source->stops.from_pipeline = self.stop;
-    if (!status)
-        status = parse_conditions(&self);
+ak_status ak_pipeline_outcome(const ak_pipeline *pipeline)
+{
+    /* A signal may also have killed our producer, whose end looks like any other. */
+    if (!pipeline->status && ak_stop_requested(pipeline->source->stops.from_caller))
+        return ak_error_set(pipeline->error, AK_STOPPED, "stopped");
+    return pipeline->status;
+}
+
+void ak_pipeline_clear(ak_pipeline *pipeline)
+{
+    free(pipeline->conditions);
+    pipeline->source->stops.from_pipeline = NULL;
+    ak_stop_free(pipeline->stop);
+    ak_buffer_clear(&pipeline->rejects.header);
+    ak_buffer_clear(&pipeline->rejects.bytes);
+    ak_survey_clear(&pipeline->survey);
+}
+
+ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_options *options,
+                          ak_report *report, ak_error *error)
+{
+    ak_pipeline self;
+    ak_status status = ak_pipeline_start(&self, source, sink, options, error);
     if (!status)
         status = run_stages(&self);
-    free(self.conditions);
-    /* The signal that stops us may also have killed our producer, whose end looks like any other.
-     */
-    if (!status && ak_stop_requested(source->stops.from_caller))
-        status = ak_error_set(error, AK_STOPPED, "stopped");
-    source->stops.from_pipeline = NULL;
-    ak_stop_free(self.stop);
-    ak_buffer_clear(&self.rejects.header);
-    ak_buffer_clear(&self.rejects.bytes);
-    ak_survey_clear(&self.survey);
+    ak_pipeline_clear(&self);
+    *report = self.report;
     report->input_bytes = source->bytes_read;
 
     if (options->meter.on_end)

@@ -12,7 +12,7 @@ typedef struct job {
     ak_reshaper *self;
     ak_batch *batch;
     const ak_reading *reading;
-    ak_shape shape;
+    ak_new_shape shape;
     ak_record_adapter *adapt;
     /* Of the last run. */
     const ak_schema *writer;
@@ -150,7 +150,8 @@ static bool reshape_run(job *work, ak_run run)
     return true;
 }
 
-void ak_reshape(ak_reshaper *reshaper, ak_batch *batch, const ak_reading *reading, ak_shape shape)
+void ak_reshape(ak_reshaper *reshaper, ak_batch *batch, const ak_reading *reading,
+                ak_new_shape shape)
 {
     ak_fault misfit;
     job work = {reshaper, batch, reading, shape, .adapt = AK_BEST_VARIANT(ak_adapt_record)};

@@ -15,13 +15,14 @@ typedef struct ak_reshaper {
 } ak_reshaper;
 
 /* One schema for all, or else those fields of each run's own. */
-typedef struct ak_shape {
+typedef struct ak_new_shape {
     const ak_schema *schema;
     const char *const *fields;
     size_t field_lists;
-} ak_shape;
+} ak_new_shape;
 
-void ak_reshape(ak_reshaper *reshaper, ak_batch *batch, const ak_reading *reading, ak_shape shape);
+void ak_reshape(ak_reshaper *reshaper, ak_batch *batch, const ak_reading *reading,
+                ak_new_shape shape);
 void ak_reshaper_clear(ak_reshaper *reshaper);
 
 #endif

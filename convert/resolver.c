@@ -6,6 +6,8 @@
 
 /* Garbage can hold any number of distinct prefixes. */
 enum { MOST_REMEMBERED_FAILURES = 1 << 15 };
+/* A program that lives long must see a registry come back, or a schema arrive. */
+enum { RETRY_AFTER_MS = 1000 };
 
 ak_status ak_resolver_new(const ak_resolver_options *options, ak_resolver **resolver,
                           ak_error *error)
@@ -171,11 +173,16 @@ static ak_status resolve(ak_resolver *self, const ak_prefix *prefix, uint64_t re
     ak_status status = find(self, prefix, read_at_ms, &found, error);
     if (!status)
         return (*resolution = remember(self, prefix, found)) ? AK_OK : ak_error_no_memory(error);
+    ak_resolution *earlier = ak_prefix_table_get(&self->resolved, prefix);
+    if (earlier)
+        earlier->failed_at_ms = ak_now_ms();
     const char *message = self->failures++ < MOST_REMEMBERED_FAILURES
                               ? ak_arena_printf(&self->arena, "%s", error->message)
                               : NULL;
     if (message)
-        remember(self, prefix, (ak_resolution){.status = status, .message = message});
+        remember(
+            self, prefix,
+            (ak_resolution){.status = status, .message = message, .failed_at_ms = ak_now_ms()});
     return status;
 }
 
@@ -184,6 +191,8 @@ ak_status ak_resolver_look_up(ak_resolver *resolver, const ak_prefix *prefix, ui
 {
     pthread_mutex_lock(&resolver->lock);
     const ak_resolution *known = *resolution = ak_prefix_table_get(&resolver->resolved, prefix);
+    if (known && known->status && read_at_ms > known->failed_at_ms + RETRY_AFTER_MS)
+        known = NULL;
     /* Callers take a status in their error for a failure, so one that is overcome stays here. */
     ak_error failure;
     ak_status status =
@@ -212,7 +221,7 @@ static ak_status resolve_prefix(ak_resolver *self, ak_prefix prefix, const ak_sc
                                 ak_error *error)
 {
     const ak_resolution *resolution;
-    ak_status status = ak_resolver_look_up(self, &prefix, 0, &resolution, error);
+    ak_status status = ak_resolver_look_up(self, &prefix, ak_now_ms(), &resolution, error);
     if (!status && !(*schema = resolution->schema))
         return ak_error_set(error, AK_BAD_DATA, "the id's schema is Protobuf, not Avro");
     return status;

@@ -9,7 +9,7 @@
 #include "soe/envelope.h"
 #include <pthread.h>
 
-/* It never changes, and lasts as long as the resolver. */
+/* A success never changes, and lasts as long as the resolver. */
 typedef struct ak_resolution {
     ak_schema *schema;
     /* An id may stand for Protobuf descriptors. With message indexes added to its prefix, it then
@@ -20,6 +20,7 @@ typedef struct ak_resolution {
     /* A failure is remembered too, so that it costs one request. */
     ak_status status;
     const char *message;
+    uint64_t failed_at_ms;
 } ak_resolution;
 
 struct ak_resolver {
@@ -44,7 +45,7 @@ struct ak_resolver {
 #define AK_BARE_PROTOBUF ((ak_prefix){{0xff}, 1})
 
 /* `read_at_ms` is when the message came from a live stream, whose producer may have registered its
- * schema after the registry was listed; otherwise 0. */
+ * schema after the registry was listed or failed; otherwise 0. */
 ak_status ak_resolver_look_up(ak_resolver *resolver, const ak_prefix *prefix, uint64_t read_at_ms,
                               const ak_resolution **resolution, ak_error *error);
 

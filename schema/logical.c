@@ -93,3 +93,15 @@ bool ak_big_decimal_split(ak_view value, ak_view *unscaled, int64_t *scale)
     const uint8_t *in = ak_take_sized(value.bytes, end, unscaled);
     return in && ak_take_long(in, scale) == end && *scale == (int32_t)*scale;
 }
+
+const char *ak_logical_conflict(const ak_type *writer, const ak_type *reader)
+{
+    if (!writer->logical || !reader->logical)
+        return NULL;
+    if (strcmp(writer->logical_name, reader->logical_name) != 0)
+        return writer->logical == AK_TEMPORAL && reader->logical == AK_TEMPORAL ? "time unit"
+                                                                                : "logical type";
+    if (writer->scale != reader->scale)
+        return "scale";
+    return writer->precision > reader->precision ? "precision" : NULL;
+}

@@ -1,4 +1,5 @@
 #include "schema/match.h"
+#include "schema/logical.h"
 
 /* Named types can refer to each other in chains far longer than a schema's text can nest. */
 enum { DEEPEST = 4000 };
@@ -175,14 +176,7 @@ static void check_meaning(matcher *self, ak_match_node *node)
 {
     const ak_type *writer = node->writer;
     const ak_type *reader = node->reader;
-    const char *what = NULL;
-    if (!writer->logical || !reader->logical)
-        return;
-    if (strcmp(writer->logical_name, reader->logical_name) != 0)
-        what = writer->logical == AK_TEMPORAL && reader->logical == AK_TEMPORAL ? "time unit"
-                                                                                : "logical type";
-    else if (writer->scale != reader->scale || writer->precision > reader->precision)
-        what = writer->scale != reader->scale ? "scale" : "precision";
+    const char *what = ak_logical_conflict(writer, reader);
     if (!what)
         return;
     node->failure =

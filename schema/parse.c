@@ -6,6 +6,7 @@
 #include "schema/fault.h"
 #include "schema/logical.h"
 
+#include "base/varint.h"
 #include "schema/emit.h"
 #include "schema/imports.h"
 #include "schema/name.h"
@@ -75,6 +76,7 @@ static ak_type *new_type(parser *self, ak_kind kind, const json_t *json)
      * way of a union, array or map. */
     type->least_bytes = kind == AK_NULL ? 0 : ak_max(least_bytes[kind], 1);
     type->name = keep_name(self, ak_view_of(ak_kind_name(kind)));
+    type->null_value.bytes = kind == AK_NULL ? type->name.bytes : NULL;
     return type->name.bytes ? type : NULL;
 }
 
@@ -374,6 +376,12 @@ static ak_type *parse_union(parser *self, const json_t *json, ak_view space)
             return fail(self, "a union cannot directly hold another union");
         if (!branch)
             return NULL;
+        if (branch->kind == AK_NULL && !type->null_value.bytes) {
+            uint8_t *encoded = ak_arena_take(&self->schema->arena, AK_VARINT_MAX_BYTES, 1);
+            if (!encoded)
+                return no_memory(self);
+            type->null_value = ak_view_between(encoded, ak_put_long(encoded, (int64_t)i));
+        }
         /* Some writers repeat a kind, as in two arrays. Each branch still needs its own tag. */
         ak_view tag = branch->name;
         if (!self->strict && ak_names_find(&type->positions, tag) != AK_NOT_FOUND) {

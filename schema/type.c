@@ -12,6 +12,14 @@ const char *ak_kind_name(ak_kind kind)
     return names[kind];
 }
 
+uint32_t ak_member_named(const ak_type *type, ak_view name)
+{
+    uint8_t padded[8] = {0};
+    if (name.size < sizeof padded)
+        name.bytes = name.size ? memcpy(padded, name.bytes, name.size) : padded;
+    return type->count ? ak_names_find(&type->positions, name) : AK_NOT_FOUND;
+}
+
 uint32_t ak_null_branch(const ak_type *type)
 {
     for (uint32_t i = 0; type->kind == AK_UNION && i < type->count; i++) {

@@ -4,26 +4,9 @@
 
 #include "base/names.h"
 #include "base/time_text.h"
-#include <avrokit/schema.h>
+#include <avrokit/type.h>
 #include <jansson.h>
 #include <stdatomic.h>
-
-typedef enum ak_kind {
-    AK_NULL,
-    AK_BOOLEAN,
-    AK_INT,
-    AK_LONG,
-    AK_FLOAT,
-    AK_DOUBLE,
-    AK_BYTES,
-    AK_STRING,
-    AK_RECORD,
-    AK_ENUM,
-    AK_FIXED,
-    AK_ARRAY,
-    AK_MAP,
-    AK_UNION,
-} ak_kind;
 
 typedef enum ak_logical {
     AK_PLAIN,
@@ -36,8 +19,6 @@ typedef enum ak_logical {
 
 /* The attribute of a field whose key in text is no valid Avro name. */
 #define AK_ORIGINAL_KEY "avrokit.key"
-
-typedef struct ak_type ak_type;
 
 /* A field of a record, a branch of a union (named by its tag), or a symbol of an enum. */
 typedef struct ak_member {
@@ -63,6 +44,7 @@ struct ak_type {
     uint64_t empty_values;
     /* About how much text a value makes however few its bytes: the names of its fields. */
     uint64_t least_text;
+    ak_view null_value; /* in the binary encoding; `bytes` is NULL if it holds no null */
 
     ak_view name;             /* the full name, or else the kind's: the type's tag in a union */
     const char *logical_name; /* NULL if plain */
@@ -120,8 +102,18 @@ AK_INLINE ak_view ak_namespace_of(ak_view full_name)
     return ak_view_between(full_name.bytes, dot ? dot : full_name.bytes);
 }
 
+/* The position of a member, or AK_NOT_FOUND. The name needs no padding. */
+uint32_t ak_member_named(const ak_type *type, ak_view name);
+
 /* The position of a union's null branch, or AK_NOT_FOUND. */
 uint32_t ak_null_branch(const ak_type *type);
+
+/* The encoding of a field that is left out: its default, or else null. `bytes` is NULL if neither
+ * will do. */
+AK_INLINE ak_view ak_missing_value(const ak_member *field)
+{
+    return field->default_value.bytes ? field->default_value : field->type->null_value;
+}
 
 /* Whether a union is null and one other type. */
 AK_INLINE bool ak_union_is_optional(const ak_type *type)

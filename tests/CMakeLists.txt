@@ -45,8 +45,12 @@ foreach(source ${programs})
 endforeach()
 
 # So that the examples are linted, and compile with warnings as errors.
-add_executable(print_records ${PROJECT_SOURCE_DIR}/examples/print_records.c)
-target_link_libraries(print_records PRIVATE avrokit::avrokit)
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.c)
+foreach(source ${examples})
+  get_filename_component(program ${source} NAME_WE)
+  add_executable(${program} ${source})
+  target_link_libraries(${program} PRIVATE avrokit::avro_c)
+endforeach()
 
 add_test(NAME tools COMMAND ${AVROKIT_PYTHON} -m pytest tests/tools
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -52,16 +52,6 @@ static ak_view dotted(flattener *self, ak_view outer, ak_view inner)
     return ak_view_between(name, ak_put_bytes(AK_PUT_LITERAL(dot, "."), inner.bytes, inner.size));
 }
 
-static ak_view null_of(flattener *self, const ak_type *type)
-{
-    uint32_t null = ak_null_branch(type);
-    if (null == AK_NOT_FOUND && type->kind != AK_NULL)
-        return (ak_view){0};
-    uint8_t *bytes = ak_arena_take(self->arena, AK_VARINT_MAX_BYTES, 1);
-    self->failed |= !bytes;
-    return ak_view_between(bytes, bytes && null != AK_NOT_FOUND ? ak_put_long(bytes, null) : bytes);
-}
-
 static bool add_value(flattener *self, ak_csv_column column, size_t dots);
 
 /* Each returns whether some cell that it added is never empty. */
@@ -104,7 +94,7 @@ static bool add_value(flattener *self, ak_csv_column column, size_t dots)
     const ak_type *declared = column.type;
     self->visits++;
     column.cell = AK_NOT_FOUND;
-    column.null = null_of(self, declared);
+    column.null = declared->null_value;
     if ((column.optional = declared->kind == AK_UNION && ak_union_is_optional(declared))) {
         column.null_byte = (uint8_t)(2 * ak_null_branch(declared));
         column.type = declared->members[!column.null_byte].type;

@@ -200,7 +200,7 @@ AK_INLINE ak_cursor put_in_order(ak_parser *self, const ak_parse_node *node, siz
     uint8_t *ordered = at.out + AK_VECTOR_BYTES;
     at.out = ordered;
     for (size_t i = first; i < node->type->count; i++, spans++) {
-        ak_view value = node->missing[i];
+        ak_view value = ak_missing_value(&node->type->members[i]);
         if (spans->start_plus_one)
             value = (ak_view){start + spans->start_plus_one - 1, spans->size};
         if (AK_UNLIKELY(!value.bytes)) {
@@ -325,7 +325,7 @@ AK_INLINE ak_cursor parse_entry(ak_parser *self, ak_parse_node *item, ak_cursor 
     const uint8_t *text = at.out;
     while (*text++ & 0x80)
         continue;
-    ak_map_key key = {ak_view_between(text, value.out), at.in};
+    ak_map_key key = {ak_view_between(text, value.out), {at.in}};
     ak_buffer_append(&self->keys, &key, sizeof key);
     value.in = ak_json_skip_space(value.in);
     if (AK_UNLIKELY(*value.in != ':'))

@@ -1,8 +1,6 @@
 /* Keys that no guess foresaw: finding their fields, and refusing unknown and repeated ones. */
 #include "convert/json/parser.h"
 
-enum { FEW_KEYS = 8 };
-
 /* Returns the byte after the value of an unknown key, or NULL. */
 static const uint8_t *drop_value(ak_parser *parser, const uint8_t *in, uint64_t depth)
 {
@@ -71,45 +69,13 @@ const uint8_t *ak_parse_next_key(ak_parser *parser, ak_parse_node *record, ak_ke
     return next;
 }
 
-static const ak_map_key *find_repeat_among_few(const ak_map_key *keys, size_t count)
-{
-    for (size_t later = 1; later < count; later++) {
-        uint64_t head = ak_name_head(keys[later].text);
-        for (size_t i = 0; i < later; i++) {
-            if (ak_name_head(keys[i].text) == head && ak_view_equal(keys[i].text, keys[later].text))
-                return &keys[later];
-        }
-    }
-    return NULL;
-}
-
-static const ak_map_key *find_repeat(ak_buffer *table, const ak_map_key *keys, size_t count)
-{
-    ak_names seen;
-    if (!ak_names_init_in(&seen, table, count))
-        return NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (!ak_names_add(&seen, keys[i].text, 0))
-            return &keys[i];
-    }
-    return NULL;
-}
-
 bool ak_parse_check_map_keys(ak_parser *parser, size_t first)
 {
-    size_t count = AK_ITEM_COUNT(parser->keys, ak_map_key) - first;
-    const ak_map_key *repeat = NULL;
-    if (count) {
-        const ak_map_key *keys = AK_ITEMS(parser->keys, ak_map_key) + first;
-        repeat = count <= FEW_KEYS ? find_repeat_among_few(keys, count)
-                                   : find_repeat(&parser->key_table, keys, count);
-    }
-    parser->keys.size = first * sizeof(ak_map_key);
+    const ak_map_key *repeat = ak_map_keys_pop(&parser->keys, first, &parser->key_table);
+
     if (parser->keys.failed || parser->key_table.failed)
         return ak_parse_fail_memory(parser).in;
     return !repeat ||
-           ak_parse_fail(parser, repeat->source,
-                         "the key \"%s\" is repeated, and readers of a map keep only one",
-                         ak_excerpt_of(repeat->text).text)
+           ak_parse_fail(parser, repeat->source, AK_REPEATED_KEY, ak_excerpt_of(repeat->text).text)
                .in;
 }

@@ -1,27 +1,15 @@
 #include "convert/json/parse_plan.h"
 
-#include "base/varint.h"
-
 static bool link_record(ak_arena *arena, ak_parse_node *nodes, ak_parse_node *record)
 {
     const ak_type *type = record->type;
     record->fields = ak_arena_take(arena, type->count, sizeof *record->fields);
-    record->missing = ak_arena_take(arena, type->count, sizeof *record->missing);
-    if (!record->fields || !record->missing)
+    if (!record->fields)
         return false;
     for (uint32_t i = 0; i < type->count; i++) {
         const ak_member *field = &type->members[i];
         ak_parse_node *node = &nodes[field->type->index];
         record->fields[i] = (ak_parse_field){.node = node, .position = i, .action = node->action};
-        record->missing[i] = field->default_value;
-        uint32_t null = ak_null_branch(field->type);
-        if (field->default_value.bytes || (null == AK_NOT_FOUND && field->type->kind != AK_NULL))
-            continue;
-        uint8_t *bytes = ak_arena_take(arena, AK_VARINT_MAX_BYTES, 1);
-        if (!bytes)
-            return false;
-        record->missing[i] =
-            ak_view_between(bytes, null == AK_NOT_FOUND ? bytes : ak_put_long(bytes, null));
     }
     return true;
 }

@@ -46,8 +46,6 @@ struct ak_parse_node {
     ak_parse_field *fields;
     const ak_names *keys;
     ak_key_guess first;
-    /* For each field, what is written when its key is missing; NULL `bytes` if it is required. */
-    ak_view *missing;
 
     ak_parse_node **branches;
     ak_union_shape shape;

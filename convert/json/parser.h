@@ -9,6 +9,7 @@
 
 #include "convert/cursor.h"
 #include "convert/json/parse_plan.h"
+#include "convert/map_keys.h"
 #include "convert/scalar.h"
 #include "schema/fault.h"
 
@@ -99,11 +100,6 @@ ak_cursor ak_parse_scalar(ak_parser *parser, const ak_parse_node *node, ak_curso
  * brace, and makes that the guess. Returns NULL after a failure. */
 const uint8_t *ak_parse_next_key(ak_parser *parser, ak_parse_node *record, ak_key_guess *guess,
                                  ak_cursor at, uint64_t depth);
-
-typedef struct ak_map_key {
-    ak_view text;
-    const uint8_t *source;
-} ak_map_key;
 
 /* Takes the keys of a map off `keys`, from the `first`, and fails if one is repeated. */
 bool ak_parse_check_map_keys(ak_parser *parser, size_t first);

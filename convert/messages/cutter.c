@@ -10,17 +10,16 @@ typedef struct message_cutter {
     ak_framing framing;
     const ak_resolution *bare_protobuf;
     bool started; /* some message has been cut */
-    bool id_met;
+
 } message_cutter;
 
 /* Which id is first must not depend on which thread is, so it is found here. */
 static ak_status assume_first_id(message_cutter *self, ak_batch *batch, const ak_buffer *frames)
 {
-    const ak_source_options *options = &self->opener.reading->options;
     ak_buffer decoded = {0};
     ak_error ignored;
     ak_status status = AK_OK;
-    for (size_t i = 0; !self->id_met && i < AK_ITEM_COUNT(*frames, ak_frame);
+    for (size_t i = 0; !self->opener.id_met && i < AK_ITEM_COUNT(*frames, ak_frame);
          i++, decoded.size = 0) {
         const ak_frame *frame = &AK_ITEMS(*frames, ak_frame)[i];
         ak_view message = {batch->raw.bytes + frame->start,
@@ -30,12 +29,7 @@ static ak_status assume_first_id(message_cutter *self, ak_batch *batch, const ak
             ak_frame_decode(self->framing.kind, message, &decoded, &present, &ignored);
             message = ak_buffer_view(&decoded);
         }
-        size_t size = message.size ? ak_prefix_size(AK_FORMAT_CONFLUENT, message) : 0;
-        if ((self->id_met = size && size <= message.size)) {
-            ak_prefix prefix = ak_prefix_at(message.bytes, size);
-            status = ak_resolver_assume(options->resolver, &prefix, options->schema,
-                                        &batch->cut_fault.error);
-        }
+        status = ak_opener_assume_id(&self->opener, message, &batch->cut_fault.error);
     }
     ak_buffer_clear(&decoded);
     return status;
@@ -136,7 +130,8 @@ static bool cut_messages(ak_cutter *cutter, ak_input *input, ak_batch *batch, ui
     self->started |= splitter.at > 0;
     if (status)
         place_fault(self, batch, decoder, splitter.at);
-    bool assumes = options->schema && self->opener.envelope == AK_FORMAT_CONFLUENT && !self->id_met;
+    bool assumes =
+        options->schema && self->opener.envelope == AK_FORMAT_CONFLUENT && !self->opener.id_met;
     return (assumes && assume_first_id(self, batch, &decoder->frames)) ||
            ak_buffer_status(&decoder->frames, error) || status ||
            ak_input_unread(input, raw, splitter.at, error) || ak_input_ended(input);
@@ -152,13 +147,8 @@ ak_status ak_message_cutter_new(const ak_reading *reading, ak_format envelope, a
                                 ak_error *error)
 {
     const ak_schema *schema = reading->options.schema;
-    if (envelope == AK_FORMAT_RAW && !schema && !reading->takes_opaque &&
-        (reading->need != AK_NEED_COUNTS || reading->options.framing.kind <= AK_FRAMING_NONE))
-        return ak_error_set(error, AK_BAD_USAGE,
-                            "raw messages do not name their schema: give it with -s");
-    const ak_resolution *bare = NULL;
-    if (envelope == AK_FORMAT_PROTOBUF &&
-        ak_resolver_look_up(reading->options.resolver, &AK_BARE_PROTOBUF, 0, &bare, error))
+    const ak_resolution *bare;
+    if (ak_messages_prepare(reading, envelope, &bare, error))
         return error->status;
     message_cutter *self = malloc(sizeof *self);
     if (!self)

@@ -1,5 +1,31 @@
 #include "convert/messages/opener.h"
 
+ak_status ak_messages_prepare(const ak_reading *reading, ak_format envelope,
+                              const ak_resolution **bare_protobuf, ak_error *error)
+{
+    *bare_protobuf = NULL;
+    if (envelope == AK_FORMAT_RAW && !reading->options.schema && !reading->takes_opaque &&
+        (reading->need != AK_NEED_COUNTS || reading->options.framing.kind <= AK_FRAMING_NONE))
+        return ak_error_set(error, AK_BAD_USAGE,
+                            "raw messages do not name their schema: give it with -s");
+    return envelope == AK_FORMAT_PROTOBUF
+               ? ak_resolver_look_up(reading->options.resolver, &AK_BARE_PROTOBUF, 0, bare_protobuf,
+                                     error)
+               : AK_OK;
+}
+
+ak_status ak_opener_assume_id(ak_opener *opener, ak_view message, ak_error *error)
+{
+    const ak_source_options *options = &opener->reading->options;
+    if (opener->id_met || !options->schema || opener->envelope != AK_FORMAT_CONFLUENT)
+        return AK_OK;
+    size_t size = message.size ? ak_prefix_size(AK_FORMAT_CONFLUENT, message) : 0;
+    if (!(opener->id_met = size && size <= message.size))
+        return AK_OK;
+    ak_prefix prefix = ak_prefix_at(message.bytes, size);
+    return ak_resolver_assume(options->resolver, &prefix, options->schema, error);
+}
+
 ak_status ak_opener_look_up(ak_opener *opener, const ak_prefix *prefix, ak_error *error)
 {
     const ak_resolution *resolution = ak_prefix_table_get(&opener->known, prefix);

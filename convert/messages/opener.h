@@ -12,9 +12,18 @@ typedef struct ak_opener {
     uint64_t read_at_ms; /* as for ak_resolver_look_up */
     ak_prefix last_prefix;
     const ak_resolution *last;
+    bool id_met;
 
     ak_prefix_table known;
 } ak_opener;
+
+/* Checks that messages can be read so, and finds what bare Protobuf is, or else gives NULL. */
+ak_status ak_messages_prepare(const ak_reading *reading, ak_format envelope,
+                              const ak_resolution **bare_protobuf, ak_error *error);
+
+/* Where the user's schema is to stand for the first Confluent id, and the padded message has one,
+ * it takes that id. */
+ak_status ak_opener_assume_id(ak_opener *opener, ak_view message, ak_error *error);
 
 ak_status ak_opener_look_up(ak_opener *opener, const ak_prefix *prefix, ak_error *error);
 

@@ -250,6 +250,15 @@ static void free_sink(ak_sink *sink)
 ak_status ak_sink_new_messages(ak_output *output, const ak_message_options *options, ak_sink **sink,
                                ak_error *error)
 {
+    bool bare_protobuf = options->envelope == AK_FORMAT_PROTOBUF;
+    if (!ak_format_is_messages(options->envelope))
+        return ak_error_set(error, AK_BAD_USAGE, "the envelope is no format of messages");
+    if (options->protobuf
+            ? !options->resolver || !(bare_protobuf || options->envelope == AK_FORMAT_CONFLUENT)
+            : bare_protobuf)
+        return ak_error_set(
+            error, AK_BAD_USAGE,
+            "Protobuf needs a resolver, the protobuf option, and Confluent's envelope or its own");
     if (options->subject && !(options->resolver && options->resolver->options.registry.url))
         return ak_error_set(error, AK_BAD_USAGE,
                             "--subject needs a registry: give its URL with -r");
@@ -263,8 +272,7 @@ ak_status ak_sink_new_messages(ak_output *output, const ak_message_options *opti
         .options = *options,
     };
     if (self->options.framing.kind == AK_FRAMING_DEFAULT)
-        self->options.framing.kind =
-            options->envelope == AK_FORMAT_PROTOBUF ? AK_FRAMING_VARINT : AK_FRAMING_NONE;
+        self->options.framing.kind = bare_protobuf ? AK_FRAMING_VARINT : AK_FRAMING_NONE;
     *sink = &self->sink;
     return AK_OK;
 }

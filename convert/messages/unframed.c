@@ -60,18 +60,14 @@ static ak_status take_until_same_prefix(search *it)
 static ak_status take_enveloped(search *it)
 {
     ak_opener *opener = it->opener;
-    const ak_source_options *options = &opener->reading->options;
     ak_error *error = &it->fault->error;
     size_t size = ak_prefix_size(opener->envelope, it->rest);
     if (size > it->rest.size && !it->ended)
         return AK_OK;
     if (size == 0 || size > it->rest.size)
         return ak_refuse_envelope(opener->envelope, it->rest, error);
-    if (!opener->last && options->schema && opener->envelope == AK_FORMAT_CONFLUENT) {
-        ak_prefix prefix = ak_prefix_at(it->rest.bytes, size);
-        if (ak_resolver_assume(options->resolver, &prefix, options->schema, error))
-            return error->status;
-    }
+    if (!opener->last && ak_opener_assume_id(opener, it->rest, error))
+        return error->status;
     const ak_resolution *resolution;
     ak_status status = ak_opener_resolve(opener, it->rest.bytes, size, &resolution, error);
     if (status == AK_BAD_DATA && opener->reading->need == AK_NEED_FINGERPRINTS &&

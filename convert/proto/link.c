@@ -202,16 +202,6 @@ static bool link_items(linker *self, const ak_link *link, ak_slot *slot,
     return (slot->inner = link_for(self, type, entry, AK_SHAPE_ENTRY)) || no_memory(self);
 }
 
-static ak_view null_of(linker *self, const ak_type *type)
-{
-    uint32_t null = ak_null_branch(type);
-    uint8_t *bytes = null != AK_NOT_FOUND || type->kind == AK_NULL
-                         ? ak_arena_take(self->arena, AK_VARINT_MAX_BYTES, 1)
-                         : NULL;
-    return bytes ? ak_view_between(bytes, null == AK_NOT_FOUND ? bytes : ak_put_long(bytes, null))
-                 : (ak_view){0};
-}
-
 static bool link_slot(linker *self, ak_link *link, const ak_proto_field *field,
                       const ak_member *member)
 {
@@ -223,7 +213,7 @@ static bool link_slot(linker *self, ak_link *link, const ak_proto_field *field,
                       .number = field->number,
                       .type = field->type,
                       .name = member->name};
-    if (field->label == AK_PROTO_OPTIONAL && !(slot->absent = null_of(self, type)).bytes)
+    if (field->label == AK_PROTO_OPTIONAL && !(slot->absent = type->null_value).bytes)
         slot->absent = member->default_value;
     slot->nullable =
         take_null(&type, link->shape == AK_SHAPE_ENTRY ? field->message : NULL, &slot->null_byte);
@@ -350,7 +340,7 @@ static bool link_lone_member(linker *self, ak_link *link, const ak_member *membe
     } else if (link->shape == AK_SHAPE_UNION ||
                (self->rules.to_proto
                     ? !self->rules.drop_unknown && type->kind != AK_NULL
-                    : !slot.absent.bytes && !(slot.absent = null_of(self, type)).bytes)) {
+                    : !slot.absent.bytes && !(slot.absent = type->null_value).bytes)) {
         return refuse(self, link, "the message has no field for %s%s",
                       ak_excerpt_of(member->name).text,
                       link->shape == AK_SHAPE_UNION ? ""

@@ -36,8 +36,9 @@ typedef struct ak_resolver_options {
     ak_listener listener; /* hears of a registry that is down, and of unenforced constraints */
 } ak_resolver_options;
 
-/* Threads may share a resolver. It remembers every answer, and the schemas that it gives belong
- * to it. One that is not found is AK_BAD_DATA; a registry that fails is AK_IO_FAILED. */
+/* Threads may share a resolver. It remembers a schema for good and a failure for a second, and the
+ * schemas that it gives belong to it. One that is not found is AK_BAD_DATA; a registry that fails
+ * is AK_IO_FAILED. */
 typedef struct ak_resolver ak_resolver;
 
 ak_status ak_resolver_new(const ak_resolver_options *options, ak_resolver **resolver,

@@ -1,0 +1,320 @@
+#include "convert/values/pack.h"
+
+#include "base/limits.h"
+#include "base/nearest.h"
+#include "base/utf8.h"
+#include "convert/map_keys.h"
+#include "convert/scalar.h"
+#include "convert/values/fit.h"
+#include "schema/walk.h"
+#include "schema/wire.h"
+
+static bool pack_nested(ak_packer *self, const ak_type *type, ak_items items, uint64_t depth);
+
+static AK_COLD bool refuse(ak_packer *self, ak_status (*reason)(ak_error *, const ak_limits *))
+{
+    ak_fault_unplace(&self->fault);
+    return !reason(&self->fault.error, self->limits);
+}
+
+static ak_status too_large(ak_error *error, const ak_limits *limits)
+{
+    return ak_refuse_size(error, limits, "the record");
+}
+
+static ak_status no_memory(ak_error *error, const ak_limits *limits)
+{
+    (void)limits;
+    return ak_error_no_memory(error);
+}
+
+/* Room for that much content, and for two varints in the padding. */
+AK_INLINE bool make_room(ak_packer *self, size_t size)
+{
+    uint64_t most = self->limits->block_bytes;
+    if (AK_UNLIKELY(size > most || self->out->size - self->start + size > most))
+        return refuse(self, too_large);
+    return ak_buffer_reserve(self->out, size + 2 * (size_t)AK_VARINT_MAX_BYTES) ||
+           refuse(self, no_memory);
+}
+
+/* Gives the copy, which unlike the caller's bytes has padding after it. */
+AK_INLINE bool pack_content(ak_packer *self, ak_view content, bool sized, ak_view *copy)
+{
+    if (!make_room(self, content.size))
+        return false;
+    uint8_t *out = ak_buffer_end(self->out);
+    *copy = (ak_view){out = sized ? ak_put_long(out, (int64_t)content.size) : out, content.size};
+    ak_buffer_end_at(self->out,
+                     content.size ? ak_put_bytes(out, content.bytes, content.size) : out);
+    return true;
+}
+
+AK_INLINE bool pack_string(ak_packer *self, ak_view text, ak_view *copy)
+{
+    return pack_content(self, text, true, copy) &&
+           (ak_utf8_valid_inline(*copy) ||
+            !ak_fault_set(&self->fault, AK_BAD_DATA, "invalid UTF-8 at byte %zu of \"%s\"",
+                          ak_utf8_valid_size(*copy) + 1, ak_excerpt_of(*copy).text));
+}
+
+/* Text for a logical type. */
+static bool pack_spelled(ak_packer *self, const ak_type *type, ak_view text)
+{
+    size_t start = self->out->size;
+    if (!pack_string(self, text, &text))
+        return false;
+    size_t offset = (size_t)(text.bytes - self->out->bytes);
+    self->out->size = start;
+    if (!ak_buffer_reserve(self->out, AK_SCALAR_TEXT_GAP + text.size + type->size + AK_SCALAR_ROOM))
+        return refuse(self, no_memory);
+    uint8_t *out = ak_buffer_end(self->out);
+    text.bytes = memmove(out + AK_SCALAR_TEXT_GAP, self->out->bytes + offset, text.size);
+    out[AK_SCALAR_TEXT_GAP + text.size] = '\0';
+    ak_scalar_rules rules = {.any_uuid = self->schema->strictness == AK_LENIENT};
+    ak_fault_unplace(&self->fault);
+    out = ak_scalar_read_text(out, type, ak_form_of(type, &(ak_dialect){0}), text, rules,
+                              &self->fault.error);
+    if (out)
+        ak_buffer_end_at(self->out, out);
+    return out != NULL;
+}
+
+AK_INLINE uint8_t *put_number(uint8_t *out, ak_kind kind, const ak_value *value)
+{
+    if (kind == AK_DOUBLE)
+        return ak_put_bytes(out, &(double){ak_value_number(value)}, sizeof(double));
+    if (kind == AK_FLOAT)
+        return ak_put_bytes(
+            out, value->kind == AK_FLOAT ? &value->single : &(float){(float)ak_value_number(value)},
+            sizeof(float));
+    return ak_put_long(out,
+                       value->kind <= AK_LONG ? value->integer : (int64_t)ak_value_number(value));
+}
+
+/* Whether the kind alone shows that it fits, as it does for most values. */
+AK_INLINE bool plainly_fits(const ak_value *value, const ak_type *type)
+{
+    if (type->kind == AK_INT)
+        return (value->kind == AK_INT || value->kind == AK_LONG) &&
+               value->integer == (int32_t)value->integer;
+    return value->kind == type->kind && type->kind != AK_ENUM && type->kind != AK_FIXED;
+}
+
+AK_INLINE bool pack_value(ak_packer *self, const ak_type *type, const ak_value *value,
+                          uint64_t depth)
+{
+    if (!make_room(self, 0))
+        return false;
+    uint8_t *out = ak_buffer_end(self->out);
+    if (type->kind == AK_UNION) {
+        uint32_t branch = ak_union_is_optional(type) && !value->type
+                              ? (type->members[0].type->kind == AK_NULL) != (value->kind == AK_NULL)
+                              : ak_value_choose_branch(value, type, &self->fault);
+        if (branch == AK_NOT_FOUND)
+            return false;
+        ak_buffer_end_at(self->out, out = ak_put_long(out, branch));
+        type = type->members[branch].type;
+    }
+    if (AK_UNLIKELY(!plainly_fits(value, type) || (type->logical && value->type)) &&
+        !ak_value_check(value, type, &self->fault))
+        return false;
+    ak_view copy;
+    if (AK_UNLIKELY(type->logical) && (value->kind == AK_STRING || value->kind == AK_ENUM))
+        return pack_spelled(self, type, value->bytes);
+    switch (type->kind) {
+    case AK_NULL:
+        return true;
+    case AK_BOOLEAN:
+        *out++ = value->boolean;
+        break;
+    case AK_ENUM:
+        out = ak_put_long(out, ak_member_named(type, value->bytes));
+        break;
+    case AK_STRING:
+        return pack_string(self, value->bytes, &copy);
+    case AK_BYTES:
+    case AK_FIXED:
+        return pack_content(self, value->bytes, type->kind == AK_BYTES, &copy);
+    case AK_RECORD:
+    case AK_ARRAY:
+    case AK_MAP:
+        return pack_nested(self, type, value->items, depth + 1);
+    default:
+        out = put_number(out, type->kind, value);
+    }
+    ak_buffer_end_at(self->out, out);
+    return true;
+}
+
+static bool pack_key(ak_packer *self, ak_view name)
+{
+    ak_map_key key;
+    if (!name.bytes)
+        return !ak_fault_set(&self->fault, AK_BAD_DATA, "an entry of the map has no name");
+    if (!pack_string(self, name, &key.text))
+        return false;
+    key.offset = self->out->size - name.size;
+    ak_buffer_append(&self->keys, &key, sizeof key);
+    return true;
+}
+
+static bool check_keys(ak_packer *self, size_t first)
+{
+    ak_map_key *keys = AK_ITEMS(self->keys, ak_map_key);
+    for (size_t i = first; i < AK_ITEM_COUNT(self->keys, ak_map_key); i++)
+        keys[i].text.bytes = self->out->bytes + keys[i].offset;
+    const ak_map_key *repeat = ak_map_keys_pop(&self->keys, first, &self->key_table);
+    if (self->keys.failed || self->key_table.failed)
+        return refuse(self, no_memory);
+    return !repeat || !ak_fault_set(&self->fault, AK_BAD_DATA, AK_REPEATED_KEY,
+                                    ak_excerpt_of(repeat->text).text);
+}
+
+static bool pack_collection(ak_packer *self, const ak_type *type, ak_items items, uint64_t depth)
+{
+    bool map = type->kind == AK_MAP;
+    size_t first_key = AK_ITEM_COUNT(self->keys, ak_map_key);
+    if (!map && type->item->least_bytes == 0 &&
+        !ak_tally_empty_items(&self->empty_items, items.count, self->limits))
+        return refuse(self, ak_refuse_empty_items);
+    if (items.count)
+        ak_buffer_append_long(self->out, (int64_t)items.count);
+    for (size_t i = 0; i < items.count; i++) {
+        const ak_value *item = &items.first[i];
+        if (map && !pack_key(self, item->name))
+            return false;
+        if (AK_UNLIKELY(!pack_value(self, type->item, item, depth))) {
+            if (map)
+                ak_fault_in_key(&self->fault, item->name);
+            else
+                ak_fault_in_item(&self->fault, i);
+            return false;
+        }
+    }
+    ak_buffer_append_byte(self->out, 0);
+    return !map || check_keys(self, first_key);
+}
+
+static AK_COLD bool refuse_name(ak_packer *self, const ak_type *type, ak_view name)
+{
+    if (!name.bytes)
+        return !ak_fault_set(
+            &self->fault, AK_BAD_DATA,
+            "%s needs all its %zu fields in order, or a name for each that is given",
+            ak_describe(type).text, type->count);
+    bool known = ak_member_named(type, name) != AK_NOT_FOUND;
+    ak_fault_set(&self->fault, AK_BAD_DATA,
+                 known ? "%s is given the field \"%s\" twice" : "%s has no field \"%s\"",
+                 ak_describe(type).text, ak_excerpt_of(name).text);
+    ak_nearest nearest = {.sought = name};
+    for (size_t i = 0; !known && i < type->count; i++)
+        ak_nearest_offer(&nearest, type->members[i].name);
+    return !ak_nearest_suggest(&nearest, &self->fault.error);
+}
+
+/* Puts a pointer for each of the type's fields on the stack, or NULL for one that is not given. */
+static bool sort_fields(ak_packer *self, const ak_type *type, ak_items items)
+{
+    size_t size = type->count * sizeof(ak_value *);
+    if (!ak_buffer_reserve(&self->fields, size))
+        return refuse(self, no_memory);
+    const ak_value **fields = memset(ak_buffer_end(&self->fields), 0, size);
+    self->fields.size += size;
+    for (size_t i = 0; i < items.count; i++) {
+        ak_view name = items.first[i].name;
+        uint32_t position = name.bytes ? ak_member_named(type, name) : AK_NOT_FOUND;
+        if (position == AK_NOT_FOUND || fields[position])
+            return refuse_name(self, type, name);
+        fields[position] = &items.first[i];
+    }
+    return true;
+}
+
+static bool pack_missing(ak_packer *self, const ak_member *field)
+{
+    ak_view encoded = ak_missing_value(field);
+    return encoded.bytes
+               ? pack_content(self, encoded, false, &encoded)
+               : !ak_fault_set(&self->fault, AK_BAD_DATA,
+                               "the field is missing, and it has no default and cannot be null");
+}
+
+static bool are_in_order(const ak_type *type, ak_items items)
+{
+    bool ordered = items.count == type->count;
+    for (size_t i = 0; ordered && i < items.count; i++) {
+        ak_view name = items.first[i].name;
+        ak_view own = type->members[i].name;
+        ordered = !name.bytes || (name.bytes == own.bytes && name.size == own.size) ||
+                  ak_view_equal(name, own);
+    }
+    return ordered;
+}
+
+static bool pack_nested(ak_packer *self, const ak_type *type, ak_items items, uint64_t depth)
+{
+    if (AK_UNLIKELY(depth > self->limits->depth))
+        return refuse(self, ak_refuse_depth);
+    if (type->kind != AK_RECORD)
+        return pack_collection(self, type, items, depth);
+    size_t base = AK_ITEM_COUNT(self->fields, ak_value *);
+    bool ordered = are_in_order(type, items);
+    if (!ordered && !sort_fields(self, type, items))
+        return false;
+    for (size_t i = 0; i < type->count; i++) {
+        const ak_member *field = &type->members[i];
+        const ak_value *value =
+            ordered ? &items.first[i] : AK_ITEMS(self->fields, const ak_value *)[base + i];
+        if (AK_UNLIKELY(!(value ? pack_value(self, field->type, value, depth)
+                                : pack_missing(self, field)))) {
+            ak_fault_in_field(&self->fault, field->name);
+            return false;
+        }
+    }
+    self->fields.size = base * sizeof(ak_value *);
+    return true;
+}
+
+/* Nothing of a failed record stays, not even that an allocation failed. */
+static bool settle(ak_packer *self, bool packed)
+{
+    if (packed && (self->out->failed ? refuse(self, no_memory) : make_room(self, 0)))
+        return true;
+    self->out->size = self->start;
+    self->out->failed = false;
+    ak_packer_clear(self);
+    return false;
+}
+
+bool ak_pack(ak_packer *packer, const ak_value *value)
+{
+    const ak_type *root = packer->schema->root;
+    packer->start = packer->out->size;
+    packer->empty_items = root->least_bytes == 0;
+    return settle(packer,
+                  value ? pack_value(packer, root, value, 0)
+                        : !ak_fault_set(&packer->fault, AK_BAD_DATA, "there is no such value"));
+}
+
+bool ak_pack_encoded(ak_packer *packer, ak_view record)
+{
+    packer->start = packer->out->size;
+    if (!pack_content(packer, record, false, &record))
+        return settle(packer, false);
+    ak_walk walk = {
+        record.bytes + record.size, packer->limits, {.strings = true}, .fault = &packer->fault};
+    const uint8_t *end = ak_walk_record(&walk, packer->schema->root, record.bytes);
+    packer->empty_items = walk.empty_items;
+    if (end && end != walk.end)
+        ak_fault_set(&packer->fault, AK_BAD_DATA,
+                     "%td bytes are left over, so the record has another schema", walk.end - end);
+    return settle(packer, end == walk.end);
+}
+
+void ak_packer_clear(ak_packer *packer)
+{
+    ak_buffer_clear(&packer->fields);
+    ak_buffer_clear(&packer->keys);
+    ak_buffer_clear(&packer->key_table);
+}
