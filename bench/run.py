@@ -14,6 +14,7 @@ from pathlib import Path
 
 from archiving import archives
 from dataset import Dataset
+from library import library, single_messages
 from programs import CODECS, avrokit, find_peers
 from sections import SECTIONS as CONVERSION_SECTIONS
 from sections import Bench, Rows
@@ -21,7 +22,7 @@ from tables import csv, selection
 from workloads import WORKLOADS
 
 ROOT = Path(__file__).resolve().parent.parent
-SECTIONS = {**CONVERSION_SECTIONS, "archives": archives, "csv": csv, "selection": selection}
+SECTIONS = {**CONVERSION_SECTIONS, "archives": archives, "csv": csv, "selection": selection, "library": library, "serializers": single_messages,}
 
 
 def some_of(names: Collection[str]) -> Callable[[str], list[str]]:

@@ -1,7 +1,7 @@
 # avrokit::avro_c, the bridge for programs that use avro-c. It is built where avro-c is installed.
 pkg_check_modules(AVRO_C QUIET avro-c)
-option(AVROKIT_BRIDGE "Build the bridge for avro-c programs" ${AVRO_C_FOUND})
-if(NOT AVROKIT_BRIDGE)
+option(AVROKIT_BRIDGE "Build the bridge for avro-c programs, if avro-c is found" ON)
+if(NOT AVROKIT_BRIDGE OR NOT AVRO_C_FOUND)
   return()
 endif()
 find_library(AVRO_C_LIBRARY avro HINTS ${AVRO_C_LIBRARY_DIRS} REQUIRED)

@@ -26,7 +26,7 @@ configure_file(cmake/avrokit.pc.in avrokit.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/avrokit.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig
         COMPONENT development)
 
-if(AVROKIT_BRIDGE)
+if(TARGET avrokit_avro_c)
   # Its own export, so that the development package is whole without it.
   install(TARGETS avrokit_avro_c EXPORT avrokit_avro_c COMPONENT bridge)
   install(DIRECTORY bridge/include/ TYPE INCLUDE COMPONENT bridge)

@@ -1,0 +1,5 @@
+if(TARGET avrokit_avro_c)
+  add_executable(with_library library/main.c library/sample.c library/with_avro_c.c library/with_avrokit.c)
+  target_link_libraries(with_library PRIVATE avrokit::avro_c)
+  set_target_properties(with_library PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endif()
