@@ -1,8 +1,9 @@
 #include <avrokit/avro_c.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* Past this many schemas, the one that was met longest ago makes way. */
+/* Past this many schemas, the one that was first met longest ago makes way. */
 enum { MOST_TWINS = 128, FIRST_ROOM = 4096 };
 
 /* What avro-c makes of one of our schemas. */
@@ -18,6 +19,7 @@ struct ak_bridge {
     twin twins[MOST_TWINS];
     size_t made;
     twin *last;
+    const twin *lent; /* whose value the caller has, and may hand back to be written */
     avro_reader_t input;
     avro_writer_t output;
     char *bytes;
@@ -30,12 +32,15 @@ static ak_status no_memory(ak_error *error)
     return AK_NO_MEMORY;
 }
 
+/* Its words are kept for ENOMEM too, which it also gives for a fixed of no bytes, and for two types
+ * that it takes for one. */
 static ak_status check(int code, const char *doing, ak_error *error)
 {
-    if (code == 0 || code == ENOMEM)
-        return code ? no_memory(error) : AK_OK;
-    ak_error_set(error, AK_BAD_DATA, "avro-c cannot %s: %s", doing, avro_strerror());
-    return AK_BAD_DATA;
+    if (code == 0)
+        return AK_OK;
+    ak_status status = code == ENOMEM ? AK_NO_MEMORY : AK_BAD_DATA;
+    ak_error_set(error, status, "avro-c cannot %s: %s", doing, avro_strerror());
+    return status;
 }
 
 static void clear_twin(twin *it)
@@ -104,7 +109,9 @@ static ak_status find_twin(ak_bridge *self, const ak_schema *schema, ak_error *e
         self->last = &self->twins[i];
     if (self->last->ours == schema)
         return AK_OK;
-    self->last = &self->twins[self->made++ % MOST_TWINS];
+    do
+        self->last = &self->twins[self->made++ % MOST_TWINS];
+    while (self->last == self->lent);
     return make_twin(self->last, schema, error);
 }
 
@@ -146,6 +153,7 @@ ak_status ak_bridge_value(ak_bridge *bridge, const ak_record *record, avro_value
             error, AK_BAD_DATA,
             "a map has a key that is repeated or holds a NUL, which avro-c would lose");
     *value = &bridge->last->value;
+    bridge->lent = bridge->last;
     return AK_OK;
 }
 
@@ -172,11 +180,33 @@ ak_status ak_bridge_new_value(ak_bridge *bridge, const ak_schema *schema, avro_v
                : check(avro_generic_value_new(bridge->last->class, value), "make a value", error);
 }
 
-/* Bytes of another schema may well pass for this one's. */
-static ak_status check_schema(twin *it, avro_schema_t given, ak_error *error)
+/* The twin that a value was made from, if that is known. All values of a primitive type share one
+ * schema, which so tells nothing. */
+static const twin *origin_of(const ak_bridge *self, const avro_value_t *value, avro_schema_t given)
 {
-    if (given == it->theirs || given == it->checked)
+    if (is_avro_primitive(given))
+        return self->lent && self->lent->value.self == value->self ? self->lent : NULL;
+    for (size_t i = 0; i < MOST_TWINS; i++) {
+        if (self->twins[i].theirs == given)
+            return &self->twins[i];
+    }
+    return NULL;
+}
+
+/* Bytes of another schema may well pass for this one's, and avro-c knows no logical types. */
+static ak_status check_schema(ak_bridge *self, const avro_value_t *value, ak_error *error)
+{
+    twin *it = self->last;
+    avro_schema_t given = avro_value_get_schema(value);
+    if (!is_avro_primitive(given) && (given == it->theirs || given == it->checked))
         return AK_OK;
+    const twin *origin = origin_of(self, value, given);
+    ak_error difference;
+    if (origin && origin->ours && origin != it &&
+        ak_schema_check_alike(origin->ours, it->ours, &difference))
+        return ak_error_set(error, difference.status,
+                            "the value has another schema than the one to write: %s",
+                            difference.message);
     if (!avro_schema_equal(given, it->theirs))
         return ak_error_set(error, AK_BAD_DATA,
                             "the value has another schema than the one to write");
@@ -188,8 +218,7 @@ static ak_status check_schema(twin *it, avro_schema_t given, ak_error *error)
 static ak_status encode(ak_bridge *self, const ak_schema *schema, avro_value_t *value,
                         ak_view *record, ak_error *error)
 {
-    if (find_twin(self, schema, error) ||
-        check_schema(self->last, avro_value_get_schema(value), error))
+    if (find_twin(self, schema, error) || check_schema(self, value, error))
         return error->status;
     for (;;) {
         avro_writer_memory_set_dest(self->output, self->bytes, (int64_t)self->room);

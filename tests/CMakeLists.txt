@@ -21,7 +21,8 @@ if(AVROKIT_SANITIZE)
        TSAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1)
 endif()
 
-add_library(test_support STATIC library/support.c library/sample.c library/variant.c)
+add_library(test_support STATIC library/support.c library/sample.c library/values.c
+                                library/variant.c)
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC avrokit::static PkgConfig::TEST_LIBRARIES m)
 if(TARGET avrokit_avx2)
@@ -43,6 +44,11 @@ foreach(source ${programs})
   add_test(NAME ${program} COMMAND ${program})
   set_tests_properties(${program} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
 endforeach()
+
+target_link_options(allocation_test PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+# From source, so that the bridge calls the same copy of the library as its test.
+target_sources(bridge_test PRIVATE ${PROJECT_SOURCE_DIR}/bridge/avro_c.c)
+target_include_directories(bridge_test PRIVATE ${PROJECT_SOURCE_DIR}/bridge/include)
 
 # So that the examples are linted, and compile with warnings as errors.
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.c)

@@ -1,5 +1,6 @@
 /* The calls that read a value and are too long for its header. */
 #include "base/decimal.h"
+#include "base/varint.h"
 #include "convert/scalar.h"
 #include <avrokit/value.h>
 
@@ -10,10 +11,10 @@ const ak_value *ak_get(const ak_value *value, const char *name)
     ak_view sought = ak_view_of(name);
     if (value->kind == AK_RECORD && value->type) {
         uint32_t position = ak_member_named(value->type, sought);
-        const ak_value *field = ak_at(value, position);
         /* A record that the caller made may have its fields in another order. */
-        if (field && field->name.bytes == value->type->members[position].name.bytes)
-            return field;
+        if (position < value->items.count &&
+            value->items.first[position].name.bytes == value->type->members[position].name.bytes)
+            return &value->items.first[position];
     }
     /* Of a repeated key, other readers keep the last. */
     for (size_t i = value->items.count; i-- > 0;) {
@@ -36,9 +37,18 @@ static bool spell(const ak_value *value, ak_buffer *room, ak_view *text)
         *text = ak_view_between(room->bytes, end ? end : room->bytes);
         return end != NULL;
     }
-    bool spelled =
-        (type->kind == AK_BYTES || value->bytes.size == type->size) &&
-        ak_scalar_write_ascii(room, type, ak_form_of(type, &(ak_dialect){0}), value->bytes);
+    /* A big-decimal holds varints, which need padding, and the bytes may be the caller's. */
+    enum { LONGEST = AK_DECIMAL_MAX_BYTES + 2 * AK_VARINT_MAX_BYTES };
+    uint8_t padded[LONGEST + AK_PADDING];
+    ak_view content = value->bytes;
+    if (type->logical == AK_BIG_DECIMAL) {
+        if (content.size == 0 || content.size > LONGEST)
+            return false;
+        content.bytes = memcpy(padded, content.bytes, content.size);
+        memset(padded + content.size, 0, AK_PADDING);
+    }
+    bool spelled = (type->kind == AK_BYTES || content.size == type->size) &&
+                   ak_scalar_write_ascii(room, type, ak_form_of(type, &(ak_dialect){0}), content);
     *text = ak_buffer_view(room);
     return spelled;
 }

@@ -56,13 +56,23 @@ static ak_status take_message(ak_deserializer *self, ak_view message, ak_error *
     if (!decoder || !ak_buffer_reserve(&batch->raw, message.size) ||
         !ak_buffer_reserve(&decoder->frames, sizeof(ak_frame)))
         return ak_error_no_memory(error);
-    ak_buffer_append(&batch->raw, message.bytes, message.size);
+    /* It may be a message that the last one held. */
+    memmove(batch->raw.bytes, message.bytes, batch->raw.size = message.size);
     memset(ak_buffer_end(&batch->raw), 0, AK_PADDING);
     ak_splitter_add(&(ak_splitter){.frames = &decoder->frames}, 0, message.size, message.size);
     decoder->framing = options->framing.kind;
     decoder->bare_protobuf = self->bare_protobuf;
     decoder->opener.read_at_ms = ak_now_ms();
     return ak_opener_assume_id(&decoder->opener, ak_buffer_view(&batch->raw), error);
+}
+
+static void forget_messages(ak_deserializer *self)
+{
+    ak_batch_clear(&self->batch);
+    ak_reshaper_clear(&self->reshaper);
+    ak_unpacker_clear(&self->unpacker);
+    self->batch = (ak_batch){0};
+    self->reshaper = (ak_reshaper){0};
 }
 
 ak_status ak_deserialize(ak_deserializer *deserializer, ak_view message, const ak_record **record,
@@ -88,16 +98,18 @@ ak_status ak_deserialize(ak_deserializer *deserializer, ak_view message, const a
         return AK_OK;
     fault->record = 0;
     fault->unit = NULL;
-    return ak_fault_report(fault, "the message", &(ak_progress){0}, error);
+    ak_status status = ak_fault_report(fault, "the message", &(ak_progress){0}, error);
+    /* A buffer that could not grow stays failed, and would fail every later message. */
+    if (status == AK_NO_MEMORY)
+        forget_messages(deserializer);
+    return status;
 }
 
 void ak_deserializer_free(ak_deserializer *deserializer)
 {
     if (!deserializer)
         return;
-    ak_batch_clear(&deserializer->batch);
-    ak_reshaper_clear(&deserializer->reshaper);
-    ak_unpacker_clear(&deserializer->unpacker);
+    forget_messages(deserializer);
     ak_source_free(deserializer->source);
     free(deserializer);
 }

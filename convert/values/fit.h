@@ -10,6 +10,9 @@
  * text, are not looked at. Otherwise the fault says why not. */
 bool ak_value_check(const ak_value *value, const ak_type *type, ak_fault *fault);
 
+/* Whether padded bytes are a value of the type, if it is a decimal of either kind. */
+bool ak_value_check_decimal(ak_view bytes, const ak_type *type, ak_fault *fault);
+
 /* The position of the branch, or AK_NOT_FOUND with the fault set. */
 uint32_t ak_value_choose_branch(const ak_value *value, const ak_type *type, ak_fault *fault);
 

@@ -120,7 +120,8 @@ AK_INLINE bool pack_value(ak_packer *self, const ak_type *type, const ak_value *
         !ak_value_check(value, type, &self->fault))
         return false;
     ak_view copy;
-    if (AK_UNLIKELY(type->logical) && (value->kind == AK_STRING || value->kind == AK_ENUM))
+    if (AK_UNLIKELY(type->logical) && (value->kind == AK_STRING || value->kind == AK_ENUM) &&
+        !self->as_read)
         return pack_spelled(self, type, value->bytes);
     switch (type->kind) {
     case AK_NULL:
@@ -135,7 +136,10 @@ AK_INLINE bool pack_value(ak_packer *self, const ak_type *type, const ak_value *
         return pack_string(self, value->bytes, &copy);
     case AK_BYTES:
     case AK_FIXED:
-        return pack_content(self, value->bytes, type->kind == AK_BYTES, &copy);
+        /* What is a decimal already passes as it came, as it does through the tools. */
+        return pack_content(self, value->bytes, type->kind == AK_BYTES, &copy) &&
+               (AK_LIKELY(!type->logical) || (value->type && value->type->logical) ||
+                ak_value_check_decimal(copy, type, &self->fault));
     case AK_RECORD:
     case AK_ARRAY:
     case AK_MAP:
@@ -167,8 +171,9 @@ static bool check_keys(ak_packer *self, size_t first)
     const ak_map_key *repeat = ak_map_keys_pop(&self->keys, first, &self->key_table);
     if (self->keys.failed || self->key_table.failed)
         return refuse(self, no_memory);
-    return !repeat || !ak_fault_set(&self->fault, AK_BAD_DATA, AK_REPEATED_KEY,
-                                    ak_excerpt_of(repeat->text).text);
+    return !repeat || self->as_read ||
+           !ak_fault_set(&self->fault, AK_BAD_DATA, AK_REPEATED_KEY,
+                         ak_excerpt_of(repeat->text).text);
 }
 
 static bool pack_collection(ak_packer *self, const ak_type *type, ak_items items, uint64_t depth)
@@ -231,13 +236,32 @@ static bool sort_fields(ak_packer *self, const ak_type *type, ak_items items)
     return true;
 }
 
-static bool pack_missing(ak_packer *self, const ak_member *field)
+/* A default's items and nesting count against the limits, as they will for whoever reads it. */
+static bool weigh_default(ak_packer *self, const ak_type *type, ak_view copy, uint64_t depth)
 {
+    ak_limits left = {.depth = self->limits->depth - depth,
+                      .block_bytes = AK_MOST_BYTES,
+                      .empty_items = AK_MOST_EMPTY_ITEMS};
+    ak_walk walk = {copy.bytes + copy.size, &left, .fault = &self->fault};
+    if (!ak_walk_record(&walk, type, copy.bytes))
+        return refuse(self, ak_refuse_depth);
+    /* The walk takes it for a record, which is an item itself if it has no bytes. */
+    uint64_t items = walk.empty_items - (type->least_bytes == 0);
+    return ak_tally_empty_items(&self->empty_items, items, self->limits) ||
+           refuse(self, ak_refuse_empty_items);
+}
+
+static bool pack_missing(ak_packer *self, const ak_member *field, uint64_t depth)
+{
+    const ak_type *type = field->type;
     ak_view encoded = ak_missing_value(field);
-    return encoded.bytes
-               ? pack_content(self, encoded, false, &encoded)
-               : !ak_fault_set(&self->fault, AK_BAD_DATA,
-                               "the field is missing, and it has no default and cannot be null");
+    if (!encoded.bytes)
+        return !ak_fault_set(&self->fault, AK_BAD_DATA,
+                             "the field is missing, and it has no default and cannot be null");
+    bool flat = type->kind < AK_RECORD ||
+                (type->null_value.bytes && ak_view_equal(encoded, type->null_value));
+    return pack_content(self, encoded, false, &encoded) &&
+           (flat || weigh_default(self, type, encoded, depth));
 }
 
 static bool are_in_order(const ak_type *type, ak_items items)
@@ -267,7 +291,7 @@ static bool pack_nested(ak_packer *self, const ak_type *type, ak_items items, ui
         const ak_value *value =
             ordered ? &items.first[i] : AK_ITEMS(self->fields, const ak_value *)[base + i];
         if (AK_UNLIKELY(!(value ? pack_value(self, field->type, value, depth)
-                                : pack_missing(self, field)))) {
+                                : pack_missing(self, field, depth)))) {
             ak_fault_in_field(&self->fault, field->name);
             return false;
         }

@@ -10,6 +10,7 @@ typedef struct ak_packer {
     const ak_schema *schema;
     const ak_limits *limits;
     ak_buffer *out;
+    bool as_read; /* the values were read with this schema, and keep their odd UUIDs and keys */
     /* Of the last record. */
     size_t start;
     uint64_t empty_items;

@@ -51,7 +51,11 @@ static ak_status wrap(ak_serializer *self, bool packed, ak_view *message, ak_err
     else
         *message =
             ak_view_between(batch->out.bytes + self->length_bytes, ak_buffer_end(&batch->out));
-    ak_batch_reset(batch);
+    /* A buffer that could not grow stays failed, and would fail every later message. */
+    if (status == AK_NO_MEMORY)
+        ak_writer_renew_batch(writer);
+    else
+        ak_batch_reset(batch);
     return status;
 }
 

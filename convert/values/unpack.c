@@ -1,8 +1,9 @@
-/* A walk has passed every record, so the only failure here is a lack of room for the values. */
+/* A walk has passed every record, so the only failure here is a lack of room. */
 #include "convert/values/unpack.h"
 
 #include "base/limits.h"
 #include "base/utf8.h"
+#include "convert/values/pack.h"
 #include "schema/wire.h"
 
 static const uint8_t *unpack_nested(ak_unpacker *self, const ak_type *type, const uint8_t *in,
@@ -93,7 +94,7 @@ static const uint8_t *unpack_collection(ak_unpacker *self, const ak_type *type, 
     size_t room = 0;
     for (ak_item_group group; in && (in = ak_take_group(in, self->end, &group)) && group.count;) {
         /* Items lie side by side, so a later group may move those before it. */
-        if (count + group.count > room) {
+        if (!items || count + group.count > room) {
             const ak_value *earlier = items;
             room = ak_max(2 * room, count + group.count);
             if (!(items = take(self, room)))
@@ -128,6 +129,20 @@ static const uint8_t *unpack_nested(ak_unpacker *self, const ak_type *type, cons
     return fields ? in : NULL;
 }
 
+/* The record's bytes must say what its repaired values do. */
+static AK_COLD ak_status encode_again(ak_unpacker *self, ak_error *error)
+{
+    ak_record *record = &self->record;
+    ak_packer packer = {record->schema, &self->reading->options.limits, &self->repaired,
+                        .as_read = true};
+    self->repaired.size = 0;
+    if (!ak_pack(&packer, &record->value))
+        return (*error = packer.fault.error).status;
+    ak_packer_clear(&packer);
+    record->bytes = ak_buffer_view(&self->repaired);
+    return AK_OK;
+}
+
 ak_status ak_unpack(ak_unpacker *unpacker, const ak_schema *schema, ak_view bytes, ak_error *error)
 {
     const ak_limits *limits = &unpacker->reading->options.limits;
@@ -141,7 +156,7 @@ ak_status ak_unpack(ak_unpacker *unpacker, const ak_schema *schema, ak_view byte
         if (!ak_buffer_reserve(values, more) || unpacker->repaired.failed)
             break;
         if (unpack_value(unpacker, schema->root, bytes.bytes, &unpacker->record.value))
-            return AK_OK;
+            return unpacker->replaced == replaced ? AK_OK : encode_again(unpacker, error);
         if (unpacker->wanted > limits->block_bytes)
             return ak_refuse_size(error, limits, "the memory for the record's values");
         more = unpacker->wanted;

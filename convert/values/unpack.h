@@ -12,9 +12,9 @@ typedef struct ak_unpacker {
     uint64_t replaced; /* sequences of invalid UTF-8, in all records */
 
     const uint8_t *end;
-    ak_buffer values; /* they point at each other, so it grows only before a record starts */
-    size_t wanted;    /* bytes, by the record that did not fit */
-    ak_buffer repaired;
+    ak_buffer values;   /* they point at each other, so it grows only before a record starts */
+    size_t wanted;      /* bytes, by the record that did not fit */
+    ak_buffer repaired; /* one string while a record is read, and then the whole record */
 } ak_unpacker;
 
 /* What the reading must have checked. */

@@ -3,6 +3,14 @@
 #include "base/limits.h"
 #include <stdlib.h>
 
+void ak_writer_renew_batch(ak_writer *writer)
+{
+    ak_batch *batch = &writer->batch;
+    ak_batch_clear(batch);
+    *batch = (ak_batch){"the records to write", .has_cut = true, .preamble.schema = writer->schema};
+    ak_batch_reset(batch);
+}
+
 ak_status ak_writer_new(ak_sink *sink, const ak_schema *schema, const ak_limits *limits,
                         ak_writer **writer, ak_error *error)
 {
@@ -10,12 +18,10 @@ ak_status ak_writer_new(ak_sink *sink, const ak_schema *schema, const ak_limits 
     if (!self)
         return schema ? ak_error_no_memory(error)
                       : ak_error_set(error, AK_BAD_USAGE, "writing needs a schema");
-    *self =
-        (ak_writer){sink, ak_schema_share(schema), ak_limits_complete(limits),
-                    .packer = {schema, &self->limits, .out = &self->batch.data},
-                    .batch = {"the records to write", .has_cut = true, .preamble.schema = schema}};
+    *self = (ak_writer){sink, ak_schema_share(schema), ak_limits_complete(limits),
+                        .packer = {schema, &self->limits, .out = &self->batch.data}};
     sink->limits = &self->limits;
-    ak_batch_reset(&self->batch);
+    ak_writer_renew_batch(self);
     return AK_OK;
 }
 

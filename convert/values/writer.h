@@ -18,6 +18,8 @@ struct ak_writer {
     ak_error failure;
 };
 
+/* Frees all that the batch holds, and starts an empty one. */
+void ak_writer_renew_batch(ak_writer *writer);
 /* Marks the record that the packer has just appended. */
 void ak_writer_keep_record(ak_writer *writer);
 /* The stages before writing, which fill the batch's `out` and may set its fault. */

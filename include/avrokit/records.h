@@ -19,8 +19,8 @@ typedef struct ak_record {
 
 typedef struct ak_reader ak_reader;
 
-/* Reads a source of any format, which it borrows and uses up. `options` may be NULL, and is copied;
- * its threads serve only to infer a schema. */
+/* Reads a source of any format, which it borrows and uses up. `options` may be NULL, and is copied,
+ * but not what it points to; its threads serve only to infer a schema. */
 ak_status ak_reader_new(ak_source *source, const ak_pipeline_options *options, ak_reader **reader,
                         ak_error *error);
 /* `*record` is NULL at the end, and otherwise lasts until the next call. No record of a damaged
@@ -42,7 +42,8 @@ const ak_schema *ak_writer_schema(const ak_writer *writer);
 ak_status ak_writer_put(ak_writer *writer, const ak_value *value, ak_error *error);
 /* The same for one record in Avro's binary encoding, which is checked. */
 ak_status ak_writer_put_encoded(ak_writer *writer, ak_view record, ak_error *error);
-/* Records are held until they fill a batch. This writes them now, for a live stream. */
+/* Records are held until they fill a batch. This writes them now, for a live stream. A writer has
+ * no timer, so a file that rolls by time is closed only when a batch is written. */
 ak_status ak_writer_flush(ak_writer *writer, ak_error *error);
 /* Writes the rest. Then commit the sink's output. */
 ak_status ak_writer_finish(ak_writer *writer, ak_error *error);

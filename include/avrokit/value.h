@@ -118,7 +118,7 @@ ak_status ak_as_text(const ak_value *value, char *text, size_t room, ak_error *e
  *
  *   - a number as any numeric type, unless it would be rounded or overflow;
  *   - a string as an enum's symbol, or as the text of a decimal, UUID, date, time or timestamp;
- *   - bytes as a fixed of that size;
+ *   - bytes as a fixed of that size, or as the encoding of a decimal within its precision;
  *   - a value in a union as the branch that suits it best. A tie is an error: see ak_typed. */
 
 static inline ak_value ak_null(void)
