@@ -2,6 +2,7 @@
 
 #include "base/binary_text.h"
 #include "base/files.h"
+#include "base/stream.h"
 #include "schema/emit.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -13,6 +14,8 @@
 #include <unistd.h>
 
 #define EXTENSION ".avsc"
+
+enum { LIST_AGAIN_AFTER_MS = 1000 };
 
 typedef struct file {
     const char *path;
@@ -76,6 +79,7 @@ static ak_status list(ak_store *store, ak_error *error)
     if (store->listed)
         return AK_OK;
     store->files.size = 0;
+    store->listed_at_ms = ak_now_ms();
     ak_status status = AK_OK;
     for (size_t i = 0; i < store->path_count; i++) {
         ak_error later;
@@ -182,10 +186,44 @@ ak_status ak_store_read_all(ak_store *store, ak_error *error)
     return read_files(store, NULL, error);
 }
 
+static int by_path(const void *a, const void *b)
+{
+    return strcmp(((const file *)a)->path, ((const file *)b)->path);
+}
+
+/* Adds the files that have come since the store was listed. */
+static ak_status list_again(ak_store *store, ak_error *error)
+{
+    ak_store fresh = {.paths = store->paths, .path_count = store->path_count};
+    size_t known = AK_ITEM_COUNT(store->files, file);
+    ak_status status = list(&fresh, error);
+    store->listed_at_ms = fresh.listed_at_ms;
+    ak_buffer sorted = {0};
+    ak_buffer_append(&sorted, store->files.bytes, store->files.size);
+    if (!status && !(status = ak_buffer_status(&sorted, error)) && sorted.bytes)
+        qsort(sorted.bytes, known, sizeof(file), by_path);
+    for (size_t i = 0; !status && i < AK_ITEM_COUNT(fresh.files, file); i++) {
+        file found = AK_ITEMS(fresh.files, file)[i];
+        if (sorted.bytes && bsearch(&found, sorted.bytes, known, sizeof found, by_path))
+            continue;
+        if ((found.path = ak_name_text(ak_arena_copy(&store->arena, ak_view_of(found.path)))))
+            ak_buffer_append(&store->files, &found, sizeof found);
+        status = found.path ? ak_buffer_status(&store->files, error) : ak_error_no_memory(error);
+        json_decref(store->declarations);
+        store->declarations = NULL;
+    }
+    ak_buffer_clear(&sorted);
+    ak_store_clear(&fresh);
+    return status;
+}
+
 ak_status ak_store_search(ak_store *store, uint64_t fingerprint, ak_match *match, ak_error *error)
 {
     if (read_files(store, &fingerprint, error) ||
         ak_catalog_search(&store->catalog, fingerprint, store->limits, match, error))
+        return error->status;
+    if (!match->schema && ak_now_ms() > store->listed_at_ms + LIST_AGAIN_AFTER_MS &&
+        list_again(store, error))
         return error->status;
     /* A file may have been edited since it got its name. */
     if (!match->schema &&

@@ -22,6 +22,7 @@ typedef struct ak_store {
     ak_schema_file_reader *read_file;
 
     bool listed;
+    uint64_t listed_at_ms;
     ak_buffer files;
     ak_arena arena;
     ak_catalog catalog;
@@ -31,7 +32,8 @@ typedef struct ak_store {
     ak_error first_unreadable;
 } ak_store;
 
-/* Leaves the match empty if no file has the fingerprint. */
+/* Leaves the match empty if no file has the fingerprint. Before that, it looks for new files, once
+ * a second at most. */
 ak_status ak_store_search(ak_store *store, uint64_t fingerprint, ak_match *match, ak_error *error);
 /* Reads every file, so that `catalog` is complete. */
 ak_status ak_store_read_all(ak_store *store, ak_error *error);

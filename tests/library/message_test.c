@@ -2,6 +2,7 @@
 #include "tests/library/values.h"
 #include <pthread.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* The marker, and the fingerprint of "int" from Apache's test data. */
 #define INT_PREFIX "\xc3\1\x8f\x5c\x39\x3f\x1a\xd5\x75\x72"
@@ -189,6 +190,25 @@ TEST(threads_share_a_resolver)
     ak_resolver_free(resolver);
 }
 
+TEST(a_schema_that_comes_to_the_store_later_is_found)
+{
+    assert_int_equal(mkdir("store", 0700), 0);
+    write_file("store/long.avsc", BYTES("\"long\""));
+    ak_resolver *resolver =
+        resolver_of(&(ak_resolver_options){(const char *[]){"store"}, .store_count = 1});
+    ak_schema *schema = schema_of("'int'");
+    coder it = coder_for(
+        (ak_message_options){AK_FORMAT_SOE, .schema = schema, .resolver = resolver}, NULL);
+    CHECK_FAILS(try_decode(&it, BYTES(INT_PREFIX "\2")), AK_BAD_DATA, it.error,
+                "unknown fingerprint");
+    write_file("store/int.avsc", BYTES("\"int\""));
+    assert_int_equal(usleep(1100 * 1000), 0);
+    assert_int_equal(long_of(&decoded(&it, BYTES(INT_PREFIX "\2"))->value), 1);
+    coder_clear(&it);
+    ak_schema_free(schema);
+    ak_resolver_free(resolver);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -200,6 +220,7 @@ int main(void)
         cmocka_unit_test(protobuf_is_bare_or_in_confluents_envelope),
         cmocka_unit_test(options_that_cannot_work_are_bad_usage),
         cmocka_unit_test(threads_share_a_resolver),
+        cmocka_unit_test(a_schema_that_comes_to_the_store_later_is_found),
     };
     return RUN_TESTS(tests);
 }
