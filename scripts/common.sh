@@ -93,3 +93,14 @@ build_release() {
     configure "$root/build" -DCMAKE_BUILD_TYPE=Release -DAVROKIT_SANITIZE= -DAVROKIT_TESTS=OFF
     cmake --build "$root/build" --parallel "$(nproc)" >&2
 }
+
+# usage: check_main_job PREFIX [PROGRAM]...
+# Packs the sample that is installed in PREFIX, into the current directory. The avro-cat there, and
+# each PROGRAM, must print it back unchanged.
+check_main_job() {
+    local sample=$1/share/doc/avrokit/examples/orders program
+    "$1/bin/avro-pack" -s "$sample.avsc" "$sample.jsonl" -o orders.avro
+    for program in "$1/bin/avro-cat" "${@:2}"; do
+        "$program" orders.avro | cmp - "$sample.jsonl"
+    done
+}

@@ -9,13 +9,16 @@ build_packages=(
 )
 demo_packages=(jq)
 test_packages=(
-    dpkg-dev file groff-base zsh
+    ca-certificates groff-base zsh
     avro-bin curl jq kcat libavro-dev libcmocka-dev openssl
     libprotobuf-dev protobuf-compiler python3-protobuf
     python3-avro python3-pytest python3-snappy python3-zstandard
 )
 peer_packages=(default-jdk-headless postgresql)
 lint_packages=(clang-format clang-tidy git shellcheck)
+# With avro-c, so that the bridge is packaged too.
+packaging_packages=(dpkg-dev file libavro-dev)
+arm64_packages=(g++-aarch64-linux-gnu pkgconf:arm64 qemu-user)
 bench_packages=(avro-bin jq libprotobuf-dev protobuf-compiler python3 time)
 
 # conda-forge: what Debian lacks or has too old. Each list gets a prefix, and a change a new one.
