@@ -32,7 +32,8 @@ add_objects(avrokit_portable ${SOURCES} base/real_bridge.cpp)
 set(KERNELS
     base/lines.c schema/adapt.c schema/walk.c convert/infer/observe.c convert/proto/decode.c
     convert/csv/print.c convert/csv/row.c convert/csv/scan.c
-    convert/json/boundary.c convert/json/parse.c convert/json/print.c)
+    convert/json/boundary.c convert/json/parse.c convert/json/print.c
+    convert/values/pack.c convert/values/unpack.c)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_objects(avrokit_avx2 ${KERNELS} base/binary_text_avx2.c base/utf8_avx2.c)
   target_compile_definitions(avrokit_avx2 PRIVATE AK_KERNEL_AVX2)

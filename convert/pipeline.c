@@ -113,18 +113,8 @@ static ak_verdict encode(void *context, void *argument)
 static void add_to_report(ak_pipeline *self, const ak_batch *batch)
 {
     ak_report *report = &self->report;
-    for (size_t i = 0; i < ak_batch_run_count(batch); i++)
-        report->records += ak_batch_run(batch, i)->count;
+    ak_batch_add_to_report(batch, report);
     report->rejected = self->rejects.count;
-    for (size_t i = 0; i < AK_ITEM_COUNT(batch->losses, ak_loss); i++) {
-        const ak_loss *loss = &AK_ITEMS(batch->losses, ak_loss)[i];
-        report->dropped_fields += loss->dropped_fields;
-        report->replaced_sequences += loss->replaced_sequences;
-        report->skipped_tombstones += loss->tombstones;
-        report->truncated_timestamps += loss->truncated_timestamps;
-        report->guarded_cells += loss->guarded_cells;
-        report->unguarded_cells += loss->unguarded_cells;
-    }
     const ak_meter *meter = &self->options->meter;
     if (meter->on_progress && batch->has_cut)
         meter->on_progress(meter->context, batch->bytes_before + batch->raw.size, self->total_bytes,

@@ -55,6 +55,21 @@ void ak_batch_check_memory(ak_batch *batch)
     }
 }
 
+void ak_batch_add_to_report(const ak_batch *batch, ak_report *report)
+{
+    for (size_t i = 0; i < ak_batch_run_count(batch); i++)
+        report->records += ak_batch_run(batch, i)->count;
+    for (size_t i = 0; i < AK_ITEM_COUNT(batch->losses, ak_loss); i++) {
+        const ak_loss *loss = &AK_ITEMS(batch->losses, ak_loss)[i];
+        report->dropped_fields += loss->dropped_fields;
+        report->replaced_sequences += loss->replaced_sequences;
+        report->skipped_tombstones += loss->tombstones;
+        report->truncated_timestamps += loss->truncated_timestamps;
+        report->guarded_cells += loss->guarded_cells;
+        report->unguarded_cells += loss->unguarded_cells;
+    }
+}
+
 void ak_batch_add_run(ak_batch *batch, ak_run run)
 {
     run.records_before = batch->progress.records;

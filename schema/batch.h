@@ -180,6 +180,9 @@ AK_INLINE void ak_batch_add_loss(ak_batch *batch, ak_loss loss)
         ak_buffer_append(&batch->losses, &loss, sizeof loss);
 }
 
+/* Adds its records and losses. */
+void ak_batch_add_to_report(const ak_batch *batch, ak_report *report);
+
 /* Makes a reject of the bytes just added to `rejected_bytes` from `start` on. The batch's fault is
  * its cause and has its record, and is then cleared. */
 void ak_batch_add_reject(ak_batch *batch, size_t start);

@@ -24,7 +24,7 @@ static ak_status set_up(ak_deserializer *self, const ak_source_options *options,
         return error->status;
     ak_reading *reading = &self->source->reading;
     reading->options.framing.kind = AK_FRAMING_LEN32;
-    reading->need = AK_NEED_MARKS;
+    reading->need = AK_NEED_BYTES;
     reading->checks = ak_checks_for_values(options);
     reading->reader_schema = reader_schema;
     self->unpacker.reading = reading;
@@ -81,19 +81,21 @@ ak_status ak_deserialize(ak_deserializer *deserializer, ak_view message, const a
     const ak_reading *reading = &deserializer->source->reading;
     ak_batch *batch = &deserializer->batch;
     ak_fault *fault = &batch->fault;
+    static const ak_record tombstone;
+    *record = &tombstone;
+    if (!message.bytes)
+        return AK_OK;
     ak_batch_reset(batch);
-    if (message.bytes && !take_message(deserializer, message, &fault->error)) {
+    if (!take_message(deserializer, message, &fault->error)) {
         batch->decoder->decode(batch->decoder, batch);
         if (reading->reader_schema)
             ak_reshape(&deserializer->reshaper, batch, reading,
                        (ak_new_shape){.schema = reading->reader_schema});
         ak_batch_check_memory(batch);
     }
-    const ak_run *run = ak_batch_run_count(batch) ? ak_batch_run(batch, 0) : NULL;
-    if (!fault->error.status)
-        ak_unpack(&deserializer->unpacker, run ? run->schema : NULL,
-                  run ? ak_run_view(run) : (ak_view){0}, &fault->error);
-    *record = fault->error.status ? NULL : &deserializer->unpacker.record;
+    bool unpacked = !fault->error.status &&
+                    ak_unpack_run(&deserializer->unpacker, batch, ak_batch_run(batch, 0), true);
+    *record = unpacked ? AK_ITEMS(deserializer->unpacker.records, ak_record) : NULL;
     if (*record)
         return AK_OK;
     fault->record = 0;

@@ -28,34 +28,82 @@ static ak_status no_memory(ak_error *error, const ak_limits *limits)
     return ak_error_no_memory(error);
 }
 
-/* Room for that much content, and for two varints in the padding. */
-AK_INLINE bool make_room(ak_packer *self, size_t size)
+static bool grow(ak_packer *self, size_t size, size_t spare)
 {
     uint64_t most = self->limits->block_bytes;
-    if (AK_UNLIKELY(size > most || self->out->size - self->start + size > most))
+    if (size > most || self->out->size - self->start + size > most)
         return refuse(self, too_large);
-    return ak_buffer_reserve(self->out, size + 2 * (size_t)AK_VARINT_MAX_BYTES) ||
-           refuse(self, no_memory);
+    return ak_buffer_reserve(self->out, size + spare) || refuse(self, no_memory);
 }
 
-/* Gives the copy, which unlike the caller's bytes has padding after it. */
-AK_INLINE bool pack_content(ak_packer *self, ak_view content, bool sized, ak_view *copy)
+/* Room for that much content, and the varints around it. The limit is looked at when the buffer
+ * must grow, and after the record. */
+AK_INLINE bool make_room(ak_packer *self, size_t size)
+{
+    enum { VARINTS = 3 * AK_VARINT_MAX_BYTES };
+    return AK_LIKELY(size <= AK_MOST_BYTES &&
+                     self->out->size + size + VARINTS < self->out->capacity) ||
+           grow(self, size, VARINTS);
+}
+
+static bool pack_content(ak_packer *self, ak_view content, bool sized, ak_view *copy)
 {
     if (!make_room(self, content.size))
         return false;
-    uint8_t *out = ak_buffer_end(self->out);
-    *copy = (ak_view){out = sized ? ak_put_long(out, (int64_t)content.size) : out, content.size};
-    ak_buffer_end_at(self->out,
-                     content.size ? ak_put_bytes(out, content.bytes, content.size) : out);
+    if (sized)
+        ak_buffer_append_long(self->out, (int64_t)content.size);
+    *copy = (ak_view){ak_buffer_end(self->out), content.size};
+    ak_buffer_append(self->out, content.bytes, content.size);
     return true;
 }
 
+/* Copies the two ends of the text, which may overlap, and returns their bits. */
+AK_INLINE uint64_t copy_ends(uint8_t *out, ak_view text, size_t width)
+{
+    uint64_t ends[2][2] = {{0}};
+    memcpy(ends[0], text.bytes, width);
+    memcpy(ends[1], text.bytes + text.size - width, width);
+    memcpy(out, ends[0], width);
+    memcpy(out + text.size - width, ends[1], width);
+    return ends[0][0] | ends[0][1] | ends[1][0] | ends[1][1];
+}
+
+/* Returns whether it is all ASCII. The caller's text has no padding to read into, and reading the
+ * copy would wait for its stores. */
+AK_INLINE bool copy_text(uint8_t *out, ak_view text)
+{
+    if (text.size <= AK_VECTOR_BYTES) {
+        uint64_t bits = text.size >= 16  ? copy_ends(out, text, 16)
+                        : text.size >= 8 ? copy_ends(out, text, 8)
+                        : text.size >= 4 ? copy_ends(out, text, 4)
+                        : text.size >= 2 ? copy_ends(out, text, 2)
+                        : text.size      ? copy_ends(out, text, 1)
+                                         : 0;
+        return !(bits & AK_HIGH_BITS);
+    }
+    uint32_t high = 0;
+    for (size_t next = 0; next < text.size; next += AK_VECTOR_BYTES) {
+        size_t at = ak_min(next, text.size - AK_VECTOR_BYTES);
+        ak_vector bytes = ak_vector_load(text.bytes + at);
+        ak_vector_store(out + at, bytes);
+        high |= ak_vector_high(bytes);
+    }
+    return !high;
+}
+
+/* Gives the copy, which has padding after it. */
 AK_INLINE bool pack_string(ak_packer *self, ak_view text, ak_view *copy)
 {
-    return pack_content(self, text, true, copy) &&
-           (ak_utf8_valid_inline(*copy) ||
-            !ak_fault_set(&self->fault, AK_BAD_DATA, "invalid UTF-8 at byte %zu of \"%s\"",
-                          ak_utf8_valid_size(*copy) + 1, ak_excerpt_of(*copy).text));
+    if (!make_room(self, text.size))
+        return false;
+    uint8_t *out = ak_buffer_end(self->out);
+    *out = (uint8_t)(2 * text.size);
+    out = text.size < 64 ? out + 1 : ak_put_long(out, (int64_t)text.size);
+    *copy = (ak_view){out, text.size};
+    ak_buffer_end_at(self->out, out + text.size);
+    return copy_text(out, text) || AK_VARIANT(ak_utf8_valid)(*copy) ||
+           !ak_fault_set(&self->fault, AK_BAD_DATA, "invalid UTF-8 at byte %zu of \"%s\"",
+                         ak_utf8_valid_size(*copy) + 1, ak_excerpt_of(*copy).text);
 }
 
 /* Text for a logical type. */
@@ -300,45 +348,8 @@ static bool pack_nested(ak_packer *self, const ak_type *type, ak_items items, ui
     return true;
 }
 
-/* Nothing of a failed record stays, not even that an allocation failed. */
-static bool settle(ak_packer *self, bool packed)
+bool AK_VARIANT(ak_pack_value)(ak_packer *packer, const ak_type *type, const ak_value *value)
 {
-    if (packed && (self->out->failed ? refuse(self, no_memory) : make_room(self, 0)))
-        return true;
-    self->out->size = self->start;
-    self->out->failed = false;
-    ak_packer_clear(self);
-    return false;
-}
-
-bool ak_pack(ak_packer *packer, const ak_value *value)
-{
-    const ak_type *root = packer->schema->root;
-    packer->start = packer->out->size;
-    packer->empty_items = root->least_bytes == 0;
-    return settle(packer,
-                  value ? pack_value(packer, root, value, 0)
-                        : !ak_fault_set(&packer->fault, AK_BAD_DATA, "there is no such value"));
-}
-
-bool ak_pack_encoded(ak_packer *packer, ak_view record)
-{
-    packer->start = packer->out->size;
-    if (!pack_content(packer, record, false, &record))
-        return settle(packer, false);
-    ak_walk walk = {
-        record.bytes + record.size, packer->limits, {.strings = true}, .fault = &packer->fault};
-    const uint8_t *end = ak_walk_record(&walk, packer->schema->root, record.bytes);
-    packer->empty_items = walk.empty_items;
-    if (end && end != walk.end)
-        ak_fault_set(&packer->fault, AK_BAD_DATA,
-                     "%td bytes are left over, so the record has another schema", walk.end - end);
-    return settle(packer, end == walk.end);
-}
-
-void ak_packer_clear(ak_packer *packer)
-{
-    ak_buffer_clear(&packer->fields);
-    ak_buffer_clear(&packer->keys);
-    ak_buffer_clear(&packer->key_table);
+    return pack_value(packer, type, value, 0) &&
+           (packer->out->failed ? refuse(packer, no_memory) : grow(packer, 0, 0));
 }

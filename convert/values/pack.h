@@ -2,6 +2,7 @@
 #ifndef AK_CONVERT_VALUES_PACK_H
 #define AK_CONVERT_VALUES_PACK_H
 
+#include "base/vector.h"
 #include "schema/fault.h"
 #include "schema/type.h"
 #include <avrokit/value.h>
@@ -20,6 +21,10 @@ typedef struct ak_packer {
     ak_buffer keys;
     ak_buffer key_table;
 } ak_packer;
+
+/* Returns false with the fault set. */
+typedef bool ak_value_packer(ak_packer *packer, const ak_type *type, const ak_value *value);
+AK_DECLARE_VARIANTS(ak_value_packer, ak_pack_value);
 
 /* Appends one record. Returns false, with the fault set, having appended nothing. */
 bool ak_pack(ak_packer *packer, const ak_value *value);

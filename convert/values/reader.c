@@ -12,6 +12,7 @@ struct ak_reader {
     size_t next_run;
     ak_run rest; /* of the run under way */
     bool ended;
+    size_t next_record; /* among the unpacker's */
     ak_unpacker unpacker;
     ak_error failure; /* it is told after the records before it */
 };
@@ -25,7 +26,7 @@ ak_status ak_reader_new(ak_source *source, const ak_pipeline_options *options, a
     if (options)
         self->options = *options;
     self->sink =
-        (ak_sink){.need = AK_NEED_MARKS, .checks = ak_checks_for_values(&source->reading.options)};
+        (ak_sink){.need = AK_NEED_BYTES, .checks = ak_checks_for_values(&source->reading.options)};
     self->unpacker.reading = &source->reading;
     if (!ak_pipeline_start(&self->pipeline, source, &self->sink, &self->options, &self->failure))
         return AK_OK;
@@ -50,37 +51,36 @@ static bool reach_run(ak_reader *self)
     return true;
 }
 
-static AK_COLD ak_status fail_in_record(ak_reader *self, ak_error *error)
+/* Returns false at the end, which a fault brings forward. */
+static bool unpack_more(ak_reader *self)
 {
     ak_batch *batch = &self->job.batch;
-    ak_fault_set(&batch->fault, error->status, "%s", error->message);
-    ak_run_place_fault(batch, &self->rest, 1);
+    bool first_call = self->rest.count == 0;
+    self->next_record = self->unpacker.records.size = 0;
+    if (first_call && !reach_run(self))
+        return false;
+    if (ak_unpack_run(&self->unpacker, batch, &self->rest, first_call))
+        return true;
     self->pipeline.status =
         ak_fault_report(&batch->fault, batch->input_name, &self->before, &self->failure);
-    self->rest.count = 0;
+    self->rest.count = self->unpacker.records.size = 0;
     self->next_run = ak_batch_run_count(batch);
     self->ended = true;
-    *error = self->failure;
-    return error->status;
+    return false;
 }
 
 ak_status ak_reader_next(ak_reader *reader, const ak_record **record, ak_error *error)
 {
-    ak_run *rest = &reader->rest;
-    *record = NULL;
-    if (rest->count == 0 && !reach_run(reader)) {
-        ak_status status = ak_pipeline_outcome(&reader->pipeline);
-        if (status)
-            *error = reader->failure;
-        return status;
+    const ak_buffer *records = &reader->unpacker.records;
+    if (AK_LIKELY(reader->next_record * sizeof **record < records->size) || unpack_more(reader)) {
+        *record = &AK_ITEMS(*records, ak_record)[reader->next_record++];
+        return AK_OK;
     }
-    ak_view bytes = {ak_run_view(rest).bytes,
-                     rest->schema ? ak_run_marks(&reader->job.batch, rest)->size : 0};
-    if (ak_unpack(&reader->unpacker, rest->schema, bytes, error))
-        return fail_in_record(reader, error);
-    ak_run_drop_front(rest, 1, bytes.size);
-    *record = &reader->unpacker.record;
-    return AK_OK;
+    *record = NULL;
+    ak_status status = ak_pipeline_outcome(&reader->pipeline);
+    if (status)
+        *error = reader->failure;
+    return status;
 }
 
 ak_report ak_reader_report(const ak_reader *reader)

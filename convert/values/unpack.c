@@ -1,13 +1,14 @@
-/* A walk has passed every record, so the only failure here is a lack of room. */
+/* Each value may read one number past the input's end, into the padding, before the check after it
+ * notices. */
 #include "convert/values/unpack.h"
 
-#include "base/limits.h"
 #include "base/utf8.h"
-#include "convert/values/pack.h"
 #include "schema/wire.h"
 
-static const uint8_t *unpack_nested(ak_unpacker *self, const ak_type *type, const uint8_t *in,
-                                    ak_value *to);
+static const uint8_t *unpack_record(ak_unpacker *self, const ak_type *type, const uint8_t *in,
+                                    ak_value *to, uint64_t depth);
+static const uint8_t *unpack_collection(ak_unpacker *self, const ak_type *type, const uint8_t *in,
+                                        ak_value *to, uint64_t depth);
 
 AK_INLINE bool has_room(ak_unpacker *self, uint64_t count)
 {
@@ -27,8 +28,8 @@ AK_INLINE ak_value *take(ak_unpacker *self, uint64_t count)
 
 static AK_COLD bool repair(ak_unpacker *self, ak_view *text)
 {
-    if (ak_utf8_valid(*text))
-        return true;
+    if (self->reading->checks.strings)
+        return false;
     self->repaired.size = 0;
     self->replaced += ak_utf8_repair(&self->repaired, *text);
     void *home = take(self, self->repaired.size / sizeof(ak_value) + 1);
@@ -38,18 +39,23 @@ static AK_COLD bool repair(ak_unpacker *self, ak_view *text)
     return true;
 }
 
-AK_INLINE const uint8_t *unpack_string(ak_unpacker *self, const uint8_t *in, ak_view *text)
+AK_INLINE const uint8_t *unpack_string(ak_unpacker *self, const uint8_t *in, ak_view *to)
 {
-    in = ak_take_sized(in, self->end, text);
-    return AK_LIKELY(self->reading->checks.strings) || repair(self, text) ? in : NULL;
+    ak_view text;
+    if (AK_UNLIKELY(!(in = ak_take_sized(in, self->end, &text))))
+        return NULL;
+    *to = text;
+    if (AK_LIKELY(ak_utf8_valid_inline(text)))
+        return in;
+    return repair(self, to) ? in : NULL;
 }
 
 AK_INLINE const uint8_t *unpack_value(ak_unpacker *self, const ak_type *type, const uint8_t *in,
-                                      ak_value *to)
+                                      ak_value *to, uint64_t depth)
 {
     size_t position;
     if (type->kind == AK_UNION) {
-        if (!(in = ak_take_position(in, type, &position)))
+        if (AK_UNLIKELY(!ak_is_within(in = ak_take_position(in, type, &position), self->end)))
             return NULL;
         type = type->members[position].type;
     }
@@ -62,14 +68,17 @@ AK_INLINE const uint8_t *unpack_value(ak_unpacker *self, const ak_type *type, co
         return in;
     case AK_BOOLEAN:
         to->boolean = *in;
-        return in + 1;
+        return *in <= 1 ? in + 1 : NULL;
     case AK_INT:
+        return ak_take_whole(in, AK_INT, &to->integer);
     case AK_LONG:
         return ak_take_long(in, &to->integer);
     case AK_FLOAT:
+        memcpy(&to->single, in, sizeof to->single);
+        return in + sizeof to->single;
     case AK_DOUBLE:
         memcpy(&to->real, in, sizeof to->real);
-        return in + type->least_bytes;
+        return in + sizeof to->real;
     case AK_STRING:
         return unpack_string(self, in, &to->bytes);
     case AK_BYTES:
@@ -81,18 +90,26 @@ AK_INLINE const uint8_t *unpack_value(ak_unpacker *self, const ak_type *type, co
             to->bytes = type->members[position].name;
         }
         return in;
+    case AK_RECORD:
+        return unpack_record(self, type, in, to, depth + 1);
     default:
-        return unpack_nested(self, type, in, to);
+        return unpack_collection(self, type, in, to, depth + 1);
     }
 }
 
 static const uint8_t *unpack_collection(ak_unpacker *self, const ak_type *type, const uint8_t *in,
-                                        ak_value *to)
+                                        ak_value *to, uint64_t depth)
 {
+    const ak_limits *limits = &self->reading->options.limits;
     ak_value *items = NULL;
     size_t count = 0;
     size_t room = 0;
-    for (ak_item_group group; in && (in = ak_take_group(in, self->end, &group)) && group.count;) {
+    if (AK_UNLIKELY(depth > limits->depth))
+        return NULL;
+    for (ak_item_group group; (in = ak_take_group(in, self->end, &group)) && group.count;) {
+        if (AK_UNLIKELY(type->item->least_bytes == 0) && type->kind == AK_ARRAY &&
+            !ak_tally_empty_items(&self->empty_items, group.count, limits))
+            return NULL;
         /* Items lie side by side, so a later group may move those before it. */
         if (!items || count + group.count > room) {
             const ak_value *earlier = items;
@@ -102,71 +119,46 @@ static const uint8_t *unpack_collection(ak_unpacker *self, const ak_type *type, 
             if (earlier)
                 memcpy(items, earlier, count * sizeof *items);
         }
-        for (; in && group.count; group.count--, count++) {
+        for (; group.count; group.count--, count++) {
             items[count].name = (ak_view){0};
-            if (type->kind == AK_ARRAY || (in = unpack_string(self, in, &items[count].name)))
-                in = unpack_value(self, type->item, in, &items[count]);
+            if (AK_UNLIKELY(
+                    (type->kind == AK_MAP && !(in = unpack_string(self, in, &items[count].name))) ||
+                    !ak_is_within(in = unpack_value(self, type->item, in, &items[count], depth),
+                                  self->end)))
+                return NULL;
         }
+        if (AK_UNLIKELY(group.end && group.end != in))
+            return NULL;
     }
     to->items = (ak_items){items, count};
     return in;
 }
 
-static const uint8_t *unpack_nested(ak_unpacker *self, const ak_type *type, const uint8_t *in,
-                                    ak_value *to)
+static const uint8_t *unpack_record(ak_unpacker *self, const ak_type *type, const uint8_t *in,
+                                    ak_value *to, uint64_t depth)
 {
-    if (type->kind != AK_RECORD)
-        return unpack_collection(self, type, in, to);
     /* Records of no bytes can multiply, so they are weighed before they are made. */
-    if (AK_UNLIKELY(type->least_bytes == 0) && !has_room(self, type->empty_values))
+    if (AK_UNLIKELY(depth > self->reading->options.limits.depth ||
+                    (type->least_bytes == 0 && !has_room(self, type->empty_values))))
         return NULL;
-    ak_value *fields = take(self, type->count);
-    to->items = (ak_items){fields, type->count};
-    for (size_t i = 0; fields && in && i < type->count; i++) {
-        fields[i].name = type->members[i].name;
-        in = unpack_value(self, type->members[i].type, in, &fields[i]);
+    const uint8_t *end = self->end;
+    ak_value *field = take(self, type->count);
+    if (AK_UNLIKELY(!field))
+        return NULL;
+    to->items = (ak_items){field, type->count};
+    for (const ak_member *member = type->members, *last = member + type->count; member < last;
+         member++, field++) {
+        field->name = member->name;
+        if (AK_UNLIKELY(
+                !ak_is_within(in = unpack_value(self, member->type, in, field, depth), end)))
+            return NULL;
     }
-    return fields ? in : NULL;
+    return in;
 }
 
-/* The record's bytes must say what its repaired values do. */
-static AK_COLD ak_status encode_again(ak_unpacker *self, ak_error *error)
+const uint8_t *AK_VARIANT(ak_unpack_value)(ak_unpacker *unpacker, const ak_type *type,
+                                           const uint8_t *in, ak_value *to)
 {
-    ak_record *record = &self->record;
-    ak_packer packer = {record->schema, &self->reading->options.limits, &self->repaired,
-                        .as_read = true};
-    self->repaired.size = 0;
-    if (!ak_pack(&packer, &record->value))
-        return (*error = packer.fault.error).status;
-    ak_packer_clear(&packer);
-    record->bytes = ak_buffer_view(&self->repaired);
-    return AK_OK;
-}
-
-ak_status ak_unpack(ak_unpacker *unpacker, const ak_schema *schema, ak_view bytes, ak_error *error)
-{
-    const ak_limits *limits = &unpacker->reading->options.limits;
-    ak_buffer *values = &unpacker->values;
-    unpacker->record = (ak_record){schema, .bytes = bytes};
-    if (!schema)
-        return AK_OK;
-    unpacker->end = bytes.bytes + bytes.size;
-    for (size_t more = 0, replaced = unpacker->replaced;; unpacker->replaced = replaced) {
-        values->size = 0;
-        if (!ak_buffer_reserve(values, more) || unpacker->repaired.failed)
-            break;
-        if (unpack_value(unpacker, schema->root, bytes.bytes, &unpacker->record.value))
-            return unpacker->replaced == replaced ? AK_OK : encode_again(unpacker, error);
-        if (unpacker->wanted > limits->block_bytes)
-            return ak_refuse_size(error, limits, "the memory for the record's values");
-        more = unpacker->wanted;
-    }
-    ak_unpacker_clear(unpacker);
-    return ak_error_no_memory(error);
-}
-
-void ak_unpacker_clear(ak_unpacker *unpacker)
-{
-    ak_buffer_clear(&unpacker->values);
-    ak_buffer_clear(&unpacker->repaired);
+    in = unpack_value(unpacker, type, in, to, 0);
+    return ak_is_within(in, unpacker->end) ? in : NULL;
 }

@@ -30,6 +30,11 @@ const ak_schema *ak_writer_schema(const ak_writer *writer)
     return writer->schema;
 }
 
+ak_report ak_writer_report(const ak_writer *writer)
+{
+    return writer->report;
+}
+
 void ak_writer_keep_record(ak_writer *writer)
 {
     const ak_packer *packer = &writer->packer;
@@ -64,6 +69,7 @@ static ak_status write_batch(ak_writer *self, bool flush, bool last, ak_error *e
         status = ak_fault_report(&batch->fault, batch->input_name, &self->before, error);
     if (status)
         self->failure = *error;
+    ak_batch_add_to_report(batch, &self->report);
     ak_progress_add(&self->before, &batch->progress);
     ak_batch_reset(batch);
     self->weight = 0;

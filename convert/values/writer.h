@@ -14,6 +14,7 @@ struct ak_writer {
     ak_batch batch;
     uint64_t weight; /* about how many bytes the batch will make */
     ak_progress before;
+    ak_report report;
     bool finished;
     ak_error failure;
 };

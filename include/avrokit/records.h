@@ -47,6 +47,9 @@ ak_status ak_writer_put_encoded(ak_writer *writer, ak_view record, ak_error *err
 ak_status ak_writer_flush(ak_writer *writer, ak_error *error);
 /* Writes the rest. Then commit the sink's output. */
 ak_status ak_writer_finish(ak_writer *writer, ak_error *error);
+/* What has reached the sink so far, and what the sink changed, such as the cells that CSV guards.
+ */
+ak_report ak_writer_report(const ak_writer *writer);
 /* Without a finish, the sink ends as it does after a failure. Free the sink after this. */
 void ak_writer_free(ak_writer *writer);
 

@@ -121,58 +121,64 @@ ak_status ak_as_text(const ak_value *value, char *text, size_t room, ak_error *e
  *   - bytes as a fixed of that size, or as the encoding of a decimal within its precision;
  *   - a value in a union as the branch that suits it best. A tie is an error: see ak_typed. */
 
-static inline ak_value ak_null(void)
+/* Member by member, since after a memset or an initializer GCC copies the value through memory. */
+static inline ak_value ak_value_of_kind(ak_kind kind)
 {
     ak_value value;
-    memset(&value, 0, sizeof value);
+    value.kind = kind;
+    value.position = 0;
+    value.type = NULL;
+    value.name.bytes = value.bytes.bytes = NULL;
+    value.name.size = value.bytes.size = 0;
     return value;
+}
+
+static inline ak_value ak_null(void)
+{
+    return ak_value_of_kind(AK_NULL);
 }
 
 static inline ak_value ak_boolean(bool boolean)
 {
-    ak_value value = ak_null();
-    value.kind = AK_BOOLEAN;
+    ak_value value = ak_value_of_kind(AK_BOOLEAN);
     value.boolean = boolean;
     return value;
 }
 
 static inline ak_value ak_long(int64_t integer)
 {
-    ak_value value = ak_null();
-    value.kind = AK_LONG;
+    ak_value value = ak_value_of_kind(AK_LONG);
     value.integer = integer;
     return value;
 }
 
 static inline ak_value ak_float(float single)
 {
-    ak_value value = ak_null();
-    value.kind = AK_FLOAT;
+    ak_value value = ak_value_of_kind(AK_FLOAT);
     value.single = single;
     return value;
 }
 
 static inline ak_value ak_double(double real)
 {
-    ak_value value = ak_null();
-    value.kind = AK_DOUBLE;
+    ak_value value = ak_value_of_kind(AK_DOUBLE);
     value.real = real;
     return value;
 }
 
 static inline ak_value ak_bytes(const void *bytes, size_t size)
 {
-    ak_value value = ak_null();
-    value.kind = AK_BYTES;
-    value.bytes.bytes = (const unsigned char *)bytes;
-    value.bytes.size = size;
+    ak_view content = {(const unsigned char *)bytes, size};
+    ak_value value = ak_value_of_kind(AK_BYTES);
+    value.bytes = content;
     return value;
 }
 
 static inline ak_value ak_sized_string(const char *text, size_t size)
 {
-    ak_value value = ak_bytes(text, size);
-    value.kind = AK_STRING;
+    ak_view content = {(const unsigned char *)text, size};
+    ak_value value = ak_value_of_kind(AK_STRING);
+    value.bytes = content;
     return value;
 }
 
@@ -184,18 +190,18 @@ static inline ak_value ak_string(const char *text)
 
 static inline ak_value ak_array_of(const ak_value *items, size_t count)
 {
-    ak_value value = ak_null();
-    value.kind = AK_ARRAY;
-    value.items.first = items;
-    value.items.count = count;
+    ak_items content = {items, count};
+    ak_value value = ak_value_of_kind(AK_ARRAY);
+    value.items = content;
     return value;
 }
 
 /* Each entry is named, and no two alike. */
 static inline ak_value ak_map_of(const ak_value *entries, size_t count)
 {
-    ak_value value = ak_array_of(entries, count);
-    value.kind = AK_MAP;
+    ak_items content = {entries, count};
+    ak_value value = ak_value_of_kind(AK_MAP);
+    value.items = content;
     return value;
 }
 
@@ -203,8 +209,9 @@ static inline ak_value ak_map_of(const ak_value *entries, size_t count)
  * one that is left out takes its default, or else null if it can. */
 static inline ak_value ak_record_of(const ak_value *fields, size_t count)
 {
-    ak_value value = ak_array_of(fields, count);
-    value.kind = AK_RECORD;
+    ak_items content = {fields, count};
+    ak_value value = ak_value_of_kind(AK_RECORD);
+    value.items = content;
     return value;
 }
 
