@@ -9,7 +9,8 @@ from random import Random
 from typing import BinaryIO
 
 from programs import Command, Program
-from workloads import WORKLOADS
+from shapes import SHAPES
+from workloads import WORKLOADS, Workload
 
 # Past this many, records repeat. That is far beyond any block, so no codec gains by it.
 DISTINCT_RECORDS = 100_000
@@ -49,8 +50,11 @@ class Dataset:
     # Writes the containers: a peer if possible, so that avro-cat does not read its own kind.
     writer: Program
 
+    def workload(self) -> Workload:
+        return (WORKLOADS | SHAPES)[self.name]
+
     def schema(self) -> Path:
-        text = compact(WORKLOADS[self.name].schema)
+        text = compact(self.workload().schema)
         return self.file("avsc", lambda out: out.write(text.encode()))
 
     def reader(self, change: str) -> Path:
@@ -60,8 +64,8 @@ class Dataset:
 
     def json(self, layout: str = "compact") -> Path:
         def write(out: BinaryIO) -> None:
-            random, make = Random(1), WORKLOADS[self.name].make
-            distinct = range(min(self.count, DISTINCT_RECORDS))
+            random, make = Random(1), self.workload().make
+            distinct = range(min(self.count, DISTINCT_RECORDS // self.workload().weight))
             lines = [f"{LAYOUTS[layout](make(random, number))}\n".encode() for number in distinct]
             for done in range(0, self.count, len(lines)):
                 out.writelines(lines[: self.count - done])
@@ -72,7 +76,7 @@ class Dataset:
         return self.output(f"{self.writer.name}.{codec}.avro", self.pack(self.writer, codec))
 
     def avro_json(self) -> Path:
-        return self.output("avro.json", [*self.cat(self.avrokit, "null"), "--to", "avro-json"])
+        return self.output("avro.jsonl", [*self.cat(self.avrokit, "null"), "--to", "avro-json"])
 
     def messages(self, envelope: str, framing: str) -> Path:
         flags = ["--to", envelope, "--out-framing", framing]
@@ -86,7 +90,7 @@ class Dataset:
         folder.mkdir(exist_ok=True)
         paths = [folder / f"v{number}.avsc" for number in range(count)]
         for path in paths:
-            path.write_text(compact({**WORKLOADS[self.name].schema, "name": path.stem}))
+            path.write_text(compact({**self.workload().schema, "name": path.stem}))
         return paths
 
     def fingerprints(self, schemas: list[Path]) -> list[str]:

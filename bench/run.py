@@ -19,10 +19,11 @@ from programs import CODECS, avrokit, find_peers
 from sections import SECTIONS as CONVERSION_SECTIONS
 from sections import Bench, Rows
 from tables import csv, selection
+from unusual import paths, shapes
 from workloads import WORKLOADS
 
 ROOT = Path(__file__).resolve().parent.parent
-SECTIONS = {**CONVERSION_SECTIONS, "archives": archives, "csv": csv, "selection": selection, "library": library, "serializers": single_messages,}
+SECTIONS = {**CONVERSION_SECTIONS, "archives": archives, "csv": csv, "selection": selection, "library": library, "serializers": single_messages, "shapes": shapes, "paths": paths,}
 
 
 def some_of(names: Collection[str]) -> Callable[[str], list[str]]:

@@ -24,6 +24,8 @@ WORDS = PROSE.split()
 class Workload:
     schema: Record
     make: Callable[[Random, int], Record]
+    # How many usual records one of these stands for.
+    weight: int = 1
 
 
 def record_type(name: str, /, **fields: object) -> Record:

@@ -15,12 +15,14 @@ import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
 
-/** usage: WithJava cat AVRO | pack SCHEMA JSON CODEC, as avro-tools tojson and fromjson do it. */
+/** usage: WithJava cat AVRO... | pack SCHEMA JSON CODEC, as avro-tools tojson and fromjson do it. */
 public final class WithJava {
     public static void main(String[] arguments) throws IOException {
         try (var out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16)) {
             if (arguments[0].equals("cat")) {
-                cat(new File(arguments[1]), out);
+                for (int i = 1; i < arguments.length; i++) {
+                    cat(new File(arguments[i]), out);
+                }
             } else {
                 Schema schema = new Schema.Parser().parse(new File(arguments[1]));
                 pack(schema, new File(arguments[2]), arguments[3], out);

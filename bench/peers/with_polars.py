@@ -1,4 +1,4 @@
-"""usage: with_polars.py cat AVRO | pack SCHEMA JSON CODEC | to-csv AVRO | from-csv CSV"""
+"""usage: with_polars.py cat AVRO... | pack SCHEMA JSON CODEC | to-csv AVRO | from-csv CSV"""
 
 import sys
 from typing import Literal
@@ -12,11 +12,12 @@ CODECS: dict[str, Literal["uncompressed", "snappy", "deflate"]] = {
 }
 
 match sys.argv[1:]:
-    case ["cat", avro]:
-        polars.read_avro(avro).write_ndjson(sys.stdout.buffer)
+    case ["cat", *files]:
+        polars.concat(map(polars.read_avro, files)).write_ndjson(sys.stdout.buffer)
     case ["pack", _, text, codec]:
         # polars takes no Avro schema, and infers its own.
-        polars.read_ndjson(text).write_avro(sys.stdout.buffer, CODECS[codec], name="Row")
+        table = polars.read_json(text) if text.endswith(".json") else polars.read_ndjson(text)
+        table.write_avro(sys.stdout.buffer, CODECS[codec], name="Row")
     case ["to-csv", avro]:
         polars.read_avro(avro).write_csv(sys.stdout.buffer)
     case ["from-csv", text]:
