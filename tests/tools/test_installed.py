@@ -29,7 +29,9 @@ def library_directory(prefix: Path) -> Path:
 
 
 def test_the_library_exports_what_its_headers_declare_and_no_more(prefix: Path) -> None:
-    headers = "".join(it.read_text() for it in (prefix / "include/avrokit").iterdir())
+    # The bridge is a library of its own.
+    paths = [it for it in (prefix / "include/avrokit").iterdir() if it.name != "avro_c.h"]
+    headers = "".join(it.read_text() for it in paths)
     declared = re.findall(r"^(?!static|typedef)\w[\w ]*[ *](ak_\w+)\(", headers, re.M)
     symbols = output("nm", "-Dj", "--defined-only", library_directory(prefix) / "libavrokit.so")
     assert sorted(symbols.split()) == sorted(declared)
