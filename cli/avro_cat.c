@@ -2,6 +2,8 @@
 #include "cli/tool.h"
 
 #include <inttypes.h>
+#include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 static ak_status print_meta_of(cli_session *session, const char *path)
@@ -27,10 +29,18 @@ static ak_status count(cli_session *session)
     return cli_print(session, "%" PRIu64 "\n", session->report.records);
 }
 
+static ak_format format_named_by(const char *path)
+{
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    if (extension && strcasecmp(extension, ".csv") == 0)
+        return AK_FORMAT_CSV;
+    return extension && strcasecmp(extension, ".tsv") == 0 ? AK_FORMAT_TSV : AK_FORMAT_JSON;
+}
+
 static ak_status open_text_sink(cli_session *session)
 {
     const cli_settings *settings = &session->settings;
-    ak_format format = (ak_format)settings->to;
+    ak_format format = settings->to ? (ak_format)settings->to : format_named_by(settings->output);
     if (!ak_format_is_csv(format) && format != AK_FORMAT_TABLE) {
         ak_json_options json = {format == AK_FORMAT_AVRO_JSON, settings->pretty,
                                 cli_text_style(settings), cli_wants_color(session)};

@@ -54,7 +54,7 @@ static const cli_option options[] = {
      INTO(CLI_CHOICE, from),
      CHOICES({"json", AK_FORMAT_JSON}, {"avro-json", AK_FORMAT_AVRO_JSON}, ROWS,
              {"ocf", AK_FORMAT_OCF}, MESSAGES)},
-    {CLI_CAT, 0, "to", "FORMAT", "json, avro-json, csv, csv-exact, tsv or table (json)",
+    {CLI_CAT, 0, "to", "FORMAT", "json, avro-json, csv, csv-exact, tsv or table (json, unless -o names a .csv or .tsv)",
      INTO(CLI_CHOICE, to),
      CHOICES({"json", AK_FORMAT_JSON}, {"avro-json", AK_FORMAT_AVRO_JSON}, ROWS, {"table", AK_FORMAT_TABLE})},
     {WRITES_AVRO, 0, "to", "FORMAT", "ocf (a container; default), soe, confluent or raw",
