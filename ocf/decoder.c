@@ -137,20 +137,60 @@ static bool add_slice(ak_ocf_decoder *self, ak_batch *batch)
     return add_run(self, batch, run);
 }
 
-/* Opens and walks the block. Returns false if it is no good, having noted why as damage. */
-static bool inspect_block(ak_ocf_decoder *self, ak_batch *batch, const ak_block *block, ak_run run)
+/* Leaves out the records whose content is bad, closing the gaps in place. Returns false if none is
+ * left, or if the structure is bad too, since then no record can be trusted. */
+static bool salvage_records(const ak_ocf_decoder *self, ak_batch *batch, ak_run *run,
+                            ak_checks checks)
 {
+    ak_fault ignored = {0};
+    uint8_t *start = run->home->bytes + run->start;
+    ak_walk structure = ak_run_walk(batch, run, &self->reading->options.limits, (ak_checks){0});
+    structure.fault = &ignored;
+    ak_walk content = structure;
+    content.checks = checks;
+    const uint8_t *in = start;
+    slice kept = {0};
+    for (uint64_t record = 0; record < run->count; record++) {
+        const uint8_t *after = ak_walk_record(&structure, run->schema->root, in);
+        if (!after)
+            return false;
+        if (ak_walk_record(&content, run->schema->root, in)) {
+            memmove(start + kept.size, in, (size_t)(after - in));
+            kept = (slice){kept.size + (size_t)(after - in), kept.count + 1};
+        }
+        in = after;
+    }
+    if (in != structure.end || kept.count == 0)
+        return false;
+    run->size = kept.size;
+    run->count = kept.count;
+    ak_error_append(&batch->fault.error, "; the rest of the block is sound");
+    return true;
+}
+
+/* Opens and walks the block, and notes any damage. Returns false if it is no good. If only some
+ * records are, the run is left open with those; otherwise it is left alone. */
+static bool inspect_block(ak_ocf_decoder *self, ak_batch *batch, const ak_block *block,
+                          ak_run *salvaged)
+{
+    ak_run run = *salvaged;
     size_t data = batch->data.size;
     size_t marks = batch->marks.size;
     uint64_t end = block->offset + block->head_size + block->size + AK_SYNC_BYTES;
     ak_checks checks = {.strings = true};
     /* Marking is the quicker walk, but its memory follows the count. */
-    bool good = open_block(self, batch, block, &run) &&
-                (run.count < LARGE_RECORDS
-                     ? ak_run_mark(batch, &run, &self->reading->options.limits, checks)
-                     : plan_slices(self, batch, &run, checks));
+    bool opened = open_block(self, batch, block, &run);
+    bool whole = opened && (run.count < LARGE_RECORDS
+                                ? ak_run_mark(batch, &run, &self->reading->options.limits, checks)
+                                : plan_slices(self, batch, &run, checks));
     self->slices.size = self->next_slice = 0;
-    batch->data.size = data;
+    bool partial = opened && !whole && batch->fault.error.status == AK_BAD_DATA &&
+                   salvage_records(self, batch, &run, checks);
+    bool good = whole || partial;
+    if (partial)
+        *salvaged = run;
+    else
+        batch->data.size = data;
     batch->marks.size = marks;
     if (good) {
         batch->checked.blocks++;
@@ -158,13 +198,13 @@ static bool inspect_block(ak_ocf_decoder *self, ak_batch *batch, const ak_block 
         batch->checked.bytes += run.size;
         batch->checked.lacks_checksum |=
             block->size && !ak_block_has_checksum(block, &batch->raw, self->header);
-        if (block->bad_marker)
+        if (whole && block->bad_marker)
             ak_fault_set(&batch->fault, AK_BAD_DATA,
                          "the sync marker is damaged, but the block before it is whole");
     }
     if (ak_status_blames_data(batch->fault.error.status))
-        ak_batch_add_damage(batch, &batch->fault, good ? end - AK_SYNC_BYTES : block->offset, end,
-                            good ? 0 : block->count);
+        ak_batch_add_damage(batch, &batch->fault, whole ? end - AK_SYNC_BYTES : block->offset, end,
+                            block->count - (good ? run.count : 0));
     return good;
 }
 
@@ -173,9 +213,10 @@ static bool add_block(ak_ocf_decoder *self, ak_batch *batch, const ak_block *blo
     ak_run run = {self->header->schema, .count = block->count,
                   .records_before = batch->progress.records, .unit = "block",
                   .offset = block->offset};
-    if (self->reading->inspects && !inspect_block(self, batch, block, run))
+    if (self->reading->inspects && !inspect_block(self, batch, block, &run))
         return !batch->fault.error.status;
-    if (self->reading->keeps_blocks && self->header->codec) {
+    bool salvaged = run.home;
+    if (!salvaged && self->reading->keeps_blocks && self->header->codec) {
         run.codec = self->header->codec;
         run.home = &batch->raw;
         run.start = block->start;
@@ -187,7 +228,7 @@ static bool add_block(ak_ocf_decoder *self, ak_batch *batch, const ak_block *blo
         return true;
     }
     run.codec = NULL;
-    if (!open_block(self, batch, block, &run)) {
+    if (!salvaged && !open_block(self, batch, block, &run)) {
         ak_run_place_fault(batch, &run, 0);
         return false;
     }

@@ -145,3 +145,23 @@ def test_repair_never_changes_its_input(flags: tuple[str, ...]) -> None:
     torn = write("a.avro", build(ROW, rows(5))[:-1])
     check("--repair", torn, *flags).fails(BAD_USAGE)
     assert torn.read_bytes() == build(ROW, rows(5))[:-1]
+
+
+@pytest.mark.parametrize("codec", ["null", "snappy"])
+@pytest.mark.parametrize("count", [4, 300_000])
+def test_invalid_text_costs_only_its_record(codec: str, count: int) -> None:
+    good, bad = sized("ok"), sized(b"\xff")
+    mixed = block(count + 3, bad + good * (count - 1) + bad + good + bad, codec)
+    sound = block(1, sized("whole"), codec)
+    data = header("string", codec) + sound + mixed + mixed + sound
+    (report,) = check("--json", stdin=data).fails(BAD_DATA).values
+    assert report["records"] == 2 * count + 2
+    assert [it["records"] for it in report["damage"]] == [3, 3]
+    check("--repair", "-o", "out.avro", stdin=data).fails(BAD_DATA, f"saved {2 * count + 2} ")
+    assert opened("out.avro").payload == sized("whole") + good * 2 * count + sized("whole")
+
+
+@pytest.mark.parametrize("tail", [b"", sized("ok") + b"x"])
+def test_invalid_text_in_a_block_of_bad_structure_costs_it_all(tail: bytes) -> None:
+    broken = block(3, sized("ok") + sized(b"\xff") + tail)
+    assert repaired(header("string") + broken + block(1, sized("whole"))) == ["whole"]
