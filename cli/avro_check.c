@@ -86,9 +86,12 @@ static ak_status check(cli_session *session, checking *state)
     const cli_settings *settings = &session->settings;
     if (settings->repair && !settings->output)
         return cli_refuse(session, "--repair needs -o OUT, since it never changes its input");
+    if (!settings->repair && (settings->reader_schema || settings->roll.by_schema))
+        return cli_refuse(session, "--reader-schema and --roll-schemas are for --repair");
     session->inspector = &(ak_inspector){on_damage, on_file, state};
     session->settings.from = AK_FORMAT_OCF;
     bool failed = cli_open_output(session) ||
+                  (settings->reader_schema && cli_find_schemas(session, AK_STRICT)) ||
                   (settings->repair ? cli_open_avro_sink(session)
                                     : ak_sink_new_counter(&session->sink, &session->error)) ||
                   cli_open_source(session, settings->inputs, AK_FORMAT_UNKNOWN) ||
@@ -102,9 +105,9 @@ static ak_status check(cli_session *session, checking *state)
         return session->error.status;
     if (settings->repair && state->worst == AK_BAD_DATA)
         return ak_error_set(&session->error, AK_BAD_DATA,
-                            "saved %" PRIu64 " record%s in %s, and left the damage out",
+                            "saved %" PRIu64 " record%s in %s%s, and left the damage out",
                             session->report.records, cli_plural(session->report.records),
-                            settings->output);
+                            settings->roll.by_schema ? "files named after " : "", settings->output);
     return state->worst
                ? ak_error_set(&session->error, state->worst,
                               "%" PRIu64 " file%s damaged or unreadable", state->damaged_files,

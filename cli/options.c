@@ -43,7 +43,7 @@ enum {
 static const cli_option options[] = {
     {READS_AVRO, 's', "schema", "SCHEMA", "a schema file, inline JSON, or a container",
      INTO(CLI_TEXT, schema)},
-    {RECORDS, 0, "reader-schema", "SCHEMA", "resolve every record to this schema",
+    {RECORDS | CLI_CHECK, 0, "reader-schema", "SCHEMA", "resolve every record to this schema",
      INTO(CLI_TEXT, reader_schema)},
     {FINDS_SCHEMAS, 0, "type", "NAME", "which of a schema file's named types to take", INTO(CLI_TEXT, type_name)},
     {ALL, 'o', "output", "FILE", "write here; on failure an old file stays as it was",
@@ -138,7 +138,7 @@ static const cli_option options[] = {
      INTO(CLI_NUMBER, roll.records), .least = 1, .most = INT64_MAX},
     {WRITES_AVRO, 0, "roll-seconds", "N", "write numbered files, ending each after N seconds",
      INTO(CLI_NUMBER, roll.seconds), .least = 1, .most = INT32_MAX},
-    {WRITES_AVRO, 0, "roll-schemas", NULL, "write numbered files, apart for each schema",
+    {WRITES_AVRO | CLI_CHECK, 0, "roll-schemas", NULL, "write numbered files, apart for each schema",
      INTO(CLI_FLAG, roll.by_schema)},
     {CLI_CHECK, 0, "json", NULL, "report each file as a line of JSON", INTO(CLI_FLAG, json)},
     {CLI_WEIGH, 0, "json", NULL, "report as JSON", INTO(CLI_FLAG, json)},

@@ -56,7 +56,8 @@ ak_status cli_print(cli_session *session, const char *format, ...)
 ak_status cli_report(cli_session *session, const char *format, ...)
 {
     if (session->settings.repair && !session->reports &&
-        ak_output_open(ak_output_is_direct(session->output) ? "/dev/stderr" : NULL,
+        ak_output_open(session->output && ak_output_is_direct(session->output) ? "/dev/stderr"
+                                                                               : NULL,
                        &session->reports, &session->error))
         return session->error.status;
     va_list arguments;

@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
-from archives.common import OTHER_SYNC, archive, check, flipped, opened
+from archives.common import OTHER_SYNC, archive, check, flipped, opened, series
 from support.binary import long, sized
 from support.codecs import CODECS
 from support.container import Container, block, build, header
 from support.samples import ROW, ROW_FLAGS, row_json, rows
-from support.schemas import record
+from support.schemas import inline, record
 from support.tools import BAD_DATA, BAD_USAGE, IO_FAILED, files_here, fp, pack, write
 
 
@@ -165,3 +165,17 @@ def test_invalid_text_costs_only_its_record(codec: str, count: int) -> None:
 def test_invalid_text_in_a_block_of_bad_structure_costs_it_all(tail: bytes) -> None:
     broken = block(3, sized("ok") + sized(b"\xff") + tail)
     assert repaired(header("string") + broken + block(1, sized("whole"))) == ["whole"]
+
+
+def test_repair_of_joined_schemas_takes_the_flags_that_it_suggests() -> None:
+    narrow, ids = record("Row", id="long"), [{"id": i} for i in range(20)]
+    second = build(narrow, ids[10:], sync=OTHER_SYNC)
+    source = write("in.avro", build(ROW, rows(20), "snappy", per_block=10)[:-20] + second)
+    repair = ("--repair", source, "-o", "out.avro")
+    check(*repair).fails(BAD_DATA, "--roll-schemas", "--reader-schema")
+    assert files_here() == ["in.avro"]
+    check(*repair, "--roll-schemas").fails(BAD_DATA, "saved 20 records")
+    assert sorted((opened(it).values for it in series()), key=str) == [rows(10), ids[10:]]
+    check(*repair, "--reader-schema", inline(narrow)).fails(BAD_DATA, "saved 20 records")
+    assert opened("out.avro").values == ids
+    check(source, "--roll-schemas").fails(BAD_USAGE, "--repair")
