@@ -185,11 +185,6 @@ static void check_label(checker *self, const pair *it, const ak_proto_field *old
              "the reader requires it, and the writer may leave it out; keep it optional");
 }
 
-static bool same_oneof(const ak_proto_field *a, const ak_proto_field *b)
-{
-    return a->oneof && b->oneof && strcmp(a->oneof, b->oneof) == 0;
-}
-
 static void check_removed(checker *self, const pair *it, const ak_proto_field *old)
 {
     if (old->label == AK_PROTO_REQUIRED)
@@ -205,7 +200,7 @@ static void check_oneof(checker *self, const pair *it, const ak_proto_field *old
                         const ak_proto_field *new)
 {
     const ak_proto_field *first = new->oneof ? ak_table_get(it->new_oneofs, new->oneof) : NULL;
-    if (first && first != old && !same_oneof(old, first))
+    if (first && first != old && !ak_proto_share_oneof(old, first))
         find(self, true, it->old, old,
              "the writer can set it together with %s, but the reader's oneof %s holds one; leave "
              "it outside",

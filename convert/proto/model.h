@@ -99,6 +99,11 @@ AK_INLINE bool ak_proto_is_map(const ak_proto_field *field)
     return field->label == AK_PROTO_REPEATED && field->message && field->message->map_entry;
 }
 
+AK_INLINE bool ak_proto_share_oneof(const ak_proto_field *a, const ak_proto_field *b)
+{
+    return a->oneof && b->oneof && strcmp(a->oneof, b->oneof) == 0;
+}
+
 /* The type inside one of Google's wrappers, such as Int32Value, or 0 for another name. */
 ak_proto_type ak_proto_wrapped_type(const char *message_name);
 /* Whether it is Google's Timestamp or wrapper, in shape as well as name. */

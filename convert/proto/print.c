@@ -1,5 +1,6 @@
 /* A model as one .proto file. Names in the root's package stay as they are. A type from another
  * package goes inside messages that stand for that package, which the wire does not see. */
+#include "convert/proto/naming.h"
 #include "convert/proto/to_schema.h"
 #include <ctype.h>
 #include <stdio.h>
@@ -150,6 +151,17 @@ static void note_field(printer *self, const ak_proto_message *owner, const ak_pr
         it->is_group |= field->type == AK_PROTO_GROUP;
 }
 
+/* Only proto2 lets two fields differ in nothing but case and underscores. */
+static bool has_fields_alike(printer *self, const ak_proto_message *message)
+{
+    json_t *names = json_object();
+    for (const ak_proto_field *it = message->fields; it < message->fields + message->count; it++)
+        self->starved |= !ak_table_put(names, ak_name_folded(&self->arena, it->name), it);
+    bool alike = json_object_size(names) < message->count;
+    json_decref(names);
+    return alike;
+}
+
 static void note_all(printer *self, const ak_proto_message *root)
 {
     json_object_clear(self->nodes);
@@ -159,6 +171,8 @@ static void note_all(printer *self, const ak_proto_message *root)
     declare(self, &(ak_proto_field){.message = (ak_proto_message *)root});
     const ak_proto_message *next;
     for (size_t i = 0; (next = ak_proto_queue_at(&self->queue, i)); i++) {
+        if (self->syntax == PROTO3 && has_fields_alike(self, next))
+            self->syntax = PROTO2;
         for (size_t k = 0; k < next->count; k++)
             note_field(self, next, &next->fields[k]);
     }
@@ -233,21 +247,32 @@ static void print_field(printer *self, size_t depth, const ak_proto_field *field
     }
 }
 
-static bool same_oneof(const ak_proto_field *a, const ak_proto_field *b)
+static void print_oneof(printer *self, size_t depth, const ak_proto_field *first,
+                        const ak_proto_field *last)
 {
-    return a->oneof && b->oneof && strcmp(a->oneof, b->oneof) == 0;
+    line(self, depth, "oneof %s {", first->oneof);
+    for (const ak_proto_field *field = first; field <= last; field++) {
+        if (ak_proto_share_oneof(field, first))
+            print_field(self, depth + 1, field);
+    }
+    line(self, depth, "}");
 }
 
+/* Reordering a record's fields may have parted the members of a oneof. */
 static void print_fields(printer *self, size_t depth, const ak_proto_message *message)
 {
     const ak_proto_field *end = message->fields + message->count;
+    json_t *last_members = json_object();
+    for (const ak_proto_field *field = message->fields; field < end; field++)
+        self->starved |= field->oneof && !ak_table_put(last_members, field->oneof, field);
     for (const ak_proto_field *field = message->fields; field < end; field++) {
-        if (field->oneof && (field == message->fields || !same_oneof(field, field - 1)))
-            line(self, depth, "oneof %s {", field->oneof);
-        print_field(self, depth + (field->oneof != NULL), field);
-        if (field->oneof && (field + 1 == end || !same_oneof(field, field + 1)))
-            line(self, depth, "}");
+        const ak_proto_field *last = ak_table_get(last_members, field->oneof);
+        if (!field->oneof)
+            print_field(self, depth, field);
+        else if (last && !json_object_del(last_members, field->oneof))
+            print_oneof(self, depth, field, last);
     }
+    json_decref(last_members);
 }
 
 static void print_enum(printer *self, size_t depth, const node *it)

@@ -29,7 +29,7 @@ from support.schemas import (
     record,
     temporal,
 )
-from support.tools import BAD_DATA, write
+from support.tools import BAD_DATA, pack, write
 
 NULL = Branch(0, None)
 
@@ -59,6 +59,10 @@ def test_the_made_up_message_is_as_documented() -> None:
 
 AWKWARD: dict[str, tuple[Schema, Any]] = {
     "clashing fields": (record("R", a="int", A="int", A_2="int"), {"a": 1, "A": 2, "A_2": 3}),
+    "a field named as a map's entry": (
+        record("R", my_map=map_of("int"), MyMapEntry="int", MyMap2Entry=map_of("int")),
+        {"my_map": {"k": 1}, "MyMapEntry": 2, "MyMap2Entry": {"k": 3}},
+    ),
     "clashing symbols": (
         array(enum("E", "a", "A", "UNSPECIFIED", "_")),
         ["A", "UNSPECIFIED", "_", "a"],
@@ -169,6 +173,17 @@ def test_fields_that_differ_in_case_keep_their_own_names() -> None:
     flags = message("optional int32 a = 1; optional int32 A = 2; optional int32 A_2 = 3;", "proto2")
     avro = build(record("R", a="int", A="int"), [{"a": 1, "A": 2}])
     assert to_messages(avro, *flags) == [ONE + whole(2, 2)]
+
+
+def test_fields_that_differ_in_case_are_printed_as_proto2() -> None:
+    avro = to_avro(message("optional int32 a = 1; optional int32 A = 2;", "proto2"), whole(2, 2))
+    assert to_messages(avro, "--proto", printed_proto(avro)) == [whole(2, 2)]
+
+
+def test_a_oneof_whose_members_were_parted_is_printed_whole() -> None:
+    avro = to_avro(message("oneof o { int32 a = 1; int32 b = 2; } int32 c = 3;"), whole(2, 2))
+    parted = pack("--fields", "a,c,b", stdin=avro).ok().stdout
+    assert to_messages(parted, "--proto", printed_proto(parted)) == [whole(2, 2)]
 
 
 def test_the_last_duplicate_wins_whatever_the_type_of_the_keys() -> None:
