@@ -129,8 +129,7 @@ static bool configure(ak_http *self)
            !set(handle, CURLOPT_XFERINFODATA, self) && !set(handle, CURLOPT_NOPROGRESS, 0L) &&
            !set(handle, CURLOPT_SSLCERT, options->certificate_file) &&
            !set(handle, CURLOPT_SSLKEY, options->key_file) &&
-           (!options->ca_file || !set(handle, CURLOPT_CAINFO, options->ca_file)) &&
-           (self->url[4] != 's' || !set(handle, CURLOPT_REDIR_PROTOCOLS_STR, "https"));
+           (!options->ca_file || !set(handle, CURLOPT_CAINFO, options->ca_file));
 }
 
 ak_status ak_http_new(const ak_http_options *options, ak_http **http, ak_error *error)
@@ -143,7 +142,8 @@ ak_status ak_http_new(const ak_http_options *options, ak_http **http, ak_error *
     ak_status status = ak_libcurl_load(&self->curl, error);
     if (!status)
         status = split_url(self, &user_info, error);
-    if (!status && !((self->handle = ak_libcurl_new_handle(self->curl)) && configure(self)))
+    if (!status &&
+        !((self->handle = ak_libcurl_new_handle(self->curl, self->url)) && configure(self)))
         status = ak_error_no_memory(error);
     if (!status)
         status = set_credentials(self, user_info, error);
@@ -240,7 +240,7 @@ ak_status ak_http_send(ak_http *http, ak_http_request request, ak_http_reply *re
     uint64_t deadline = ak_now_ms() + request.timeout_ms;
     for (unsigned retry = 0;; retry++) {
         result = attempt(http, deadline, reply);
-        uint64_t pause = ak_back_off_ms(retry);
+        uint64_t pause = ak_libcurl_pause_ms(http->curl, http->handle, retry);
         if (!reply->unreachable || retry == request.retries || ak_now_ms() + pause >= deadline ||
             ak_stop_wait(http->options.stop, pause))
             return result ? explain(http, result, error) : AK_OK;

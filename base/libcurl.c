@@ -1,8 +1,12 @@
 #include "base/libcurl.h"
 
+#include "base/stop.h"
 #include <avrokit/version.h>
 #include <dlfcn.h>
 #include <pthread.h>
+#include <strings.h>
+
+enum { LONGEST_PAUSE_SECONDS = 60 };
 
 static ak_libcurl loaded;
 static ak_error load_failure;
@@ -30,11 +34,13 @@ ak_status ak_libcurl_load(const ak_libcurl **curl, ak_error *error)
     return load_failure.status;
 }
 
-CURL *ak_libcurl_new_handle(const ak_libcurl *curl)
+CURL *ak_libcurl_new_handle(const ak_libcurl *curl, const char *url)
 {
+    const char *onward = strncasecmp(url, "https:", strlen("https:")) ? "http,https" : "https";
     CURL *handle = curl->easy_init();
-    if (handle && (curl->easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https") ||
-                   curl->easy_setopt(handle, CURLOPT_REDIR_PROTOCOLS_STR, "http,https") ||
+    if (handle && (curl->easy_setopt(handle, CURLOPT_URL, url) ||
+                   curl->easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https") ||
+                   curl->easy_setopt(handle, CURLOPT_REDIR_PROTOCOLS_STR, onward) ||
                    curl->easy_setopt(handle, CURLOPT_FOLLOWLOCATION, 1L) ||
                    curl->easy_setopt(handle, CURLOPT_MAXREDIRS, 5L) ||
                    curl->easy_setopt(handle, CURLOPT_NOSIGNAL, 1L) ||
@@ -68,4 +74,12 @@ bool ak_libcurl_may_pass(CURLcode result, long code)
             return true;
     }
     return !result && (code == 408 || code == 429 || code == 500 || (code >= 502 && code <= 504));
+}
+
+uint64_t ak_libcurl_pause_ms(const ak_libcurl *curl, CURL *handle, unsigned retry)
+{
+    curl_off_t seconds = 0; /* negative for a date that has passed */
+    curl->easy_getinfo(handle, CURLINFO_RETRY_AFTER, &seconds);
+    uint64_t asked = seconds > 0 ? ak_min((uint64_t)seconds, LONGEST_PAUSE_SECONDS) : 0;
+    return ak_max(ak_back_off_ms(retry), 1000 * asked);
 }

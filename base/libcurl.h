@@ -23,11 +23,14 @@ typedef struct ak_libcurl {
 /* Safe from any thread. The library stays loaded. */
 ak_status ak_libcurl_load(const ak_libcurl **curl, ak_error *error);
 
-/* A handle that speaks HTTP and HTTPS only, verifies certificates, follows a few redirects and
- * sends no credentials along them to another host. NULL if memory runs out. */
-CURL *ak_libcurl_new_handle(const ak_libcurl *curl);
+/* A handle that speaks HTTP and HTTPS only, and verifies certificates. It follows a few redirects,
+ * but none from HTTPS to HTTP, and sends no credentials to another host. NULL if memory runs out.
+ */
+CURL *ak_libcurl_new_handle(const ak_libcurl *curl, const char *url);
 
 /* Whether a request that ended so is worth trying again. */
 bool ak_libcurl_may_pass(CURLcode result, long code);
+/* How long to wait before that: longer with each retry, and no less than the server asked for. */
+uint64_t ak_libcurl_pause_ms(const ak_libcurl *curl, CURL *handle, unsigned retry);
 
 #endif

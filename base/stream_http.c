@@ -196,7 +196,8 @@ static ak_status conclude(http_stream *self, CURLcode result, ak_error *error)
     bool may_pass =
         ak_libcurl_may_pass(good || !code ? result : CURLE_OK, code) || (good && !result);
     if (may_pass && self->failures < RETRIES) {
-        ak_stop_wait(self->stops->from_caller, ak_back_off_ms(self->failures++));
+        ak_stop_wait(self->stops->from_caller,
+                     ak_libcurl_pause_ms(self->curl, self->handle, self->failures++));
         return AK_OK;
     }
     if (code && !good)
@@ -283,16 +284,14 @@ ak_status ak_stream_open_url(const char *url, const char *name, const ak_stops *
                       stops,
                       curl,
                       curl->multi_init(),
-                      .handle = ak_libcurl_new_handle(curl)};
-    if (!self->multi || !self->handle || curl->easy_setopt(self->handle, CURLOPT_URL, url) ||
+                      .handle = ak_libcurl_new_handle(curl, url)};
+    if (!self->multi || !self->handle ||
         curl->easy_setopt(self->handle, CURLOPT_WRITEFUNCTION, on_bytes) ||
         curl->easy_setopt(self->handle, CURLOPT_WRITEDATA, self) ||
         curl->easy_setopt(self->handle, CURLOPT_BUFFERSIZE, 256L << 10) ||
         curl->easy_setopt(self->handle, CURLOPT_CONNECTTIMEOUT, 10L) ||
         (getenv("CURL_CA_BUNDLE") &&
-         curl->easy_setopt(self->handle, CURLOPT_CAINFO, getenv("CURL_CA_BUNDLE"))) ||
-        (strncasecmp(url, "https", strlen("https")) == 0 &&
-         curl->easy_setopt(self->handle, CURLOPT_REDIR_PROTOCOLS_STR, "https"))) {
+         curl->easy_setopt(self->handle, CURLOPT_CAINFO, getenv("CURL_CA_BUNDLE")))) {
         free_http(&self->stream);
         return ak_error_no_memory(error);
     }

@@ -6,8 +6,6 @@
 
 /* Garbage can hold any number of distinct prefixes. */
 enum { MOST_REMEMBERED_FAILURES = 1 << 15 };
-/* A program that lives long must see a registry come back, or a schema arrive. */
-enum { RETRY_AFTER_MS = 1000 };
 
 ak_status ak_resolver_new(const ak_resolver_options *options, ak_resolver **resolver,
                           ak_error *error)
@@ -191,7 +189,7 @@ ak_status ak_resolver_look_up(ak_resolver *resolver, const ak_prefix *prefix, ui
 {
     pthread_mutex_lock(&resolver->lock);
     const ak_resolution *known = *resolution = ak_prefix_table_get(&resolver->resolved, prefix);
-    if (known && known->status && read_at_ms > known->failed_at_ms + RETRY_AFTER_MS)
+    if (known && known->status && read_at_ms > known->failed_at_ms + AK_RETRY_AFTER_MS)
         known = NULL;
     /* Callers take a status in their error for a failure, so one that is overcome stays here. */
     ak_error failure;

@@ -9,6 +9,9 @@
 #include "soe/envelope.h"
 #include <pthread.h>
 
+/* A program that lives long must see a registry come back, or a schema arrive. */
+enum { AK_RETRY_AFTER_MS = 1000 };
+
 /* A success never changes, and lasts as long as the resolver. */
 typedef struct ak_resolution {
     ak_schema *schema;

@@ -192,11 +192,8 @@ static ak_status make_prefix(const ak_schema_id *id, const ak_descriptors *descr
                              const ak_proto_message *message, const ak_schema *schema,
                              ak_prefix *prefix, ak_error *error)
 {
-    if (!id->size)
-        return ak_error_set(
-            error, AK_BAD_USAGE,
-            "Confluent messages need a schema id: give --schema-id, or --subject and a registry");
-    *prefix = ak_prefix_of_id(id);
+    if (ak_prefix_for_writing(id, prefix, error))
+        return error->status;
     ak_buffer indexes = {0};
     const json_t *remembered = json_object_get(schema->root->json, AK_MESSAGE_INDEXES);
     ak_status status = descriptors

@@ -2,11 +2,14 @@
 #include "fingerprint/registry.h"
 
 #include "base/binary_text.h"
+#include "base/stream.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_IMPORTS = 10000, DEEPEST_REFERENCE = 500 };
+#define LATEST "/versions/latest"
+
+enum { MOST_IMPORTS = 10000, DEEPEST_REFERENCE = 500, LEFT_ALONE_MS = 10000 };
 
 ak_document_kind ak_document_kind_of(const json_t *document)
 {
@@ -82,7 +85,7 @@ ak_status ak_registry_id_in(ak_registry *registry, const json_t *reply, ak_schem
 static ak_status fetch_version(ak_registry *self, const char *subject, json_int_t version,
                                json_t **reply, ak_error *error)
 {
-    char path[64] = "/versions/latest";
+    char path[64] = LATEST;
     if (version >= 0)
         (void)snprintf(path, sizeof path, "/versions/%" JSON_INTEGER_FORMAT "?deleted=true",
                        version);
@@ -171,6 +174,8 @@ ak_status ak_registry_get_version(ak_registry *registry, const char *subject, js
                                   json_t **document, ak_error *error)
 {
     json_t *reply;
+    /* The latest may be another by now. */
+    json_object_del(json_object_get(registry->versions, subject), LATEST);
     if (fetch_version(registry, subject, version, &reply, error) ||
         ak_registry_complete(registry, reply, error))
         return error->status;
@@ -218,7 +223,7 @@ ak_status ak_registry_get_id(ak_registry *registry, const ak_schema_id *id, json
     char name[64];
     (void)snprintf(name, sizeof name, "id-%s", ak_schema_id_format(id).text);
     json_t *cached = ak_cache_get(&registry->cache, name);
-    if (cached && (id->size == AK_UUID_BYTES || registry->given_up)) {
+    if (cached && (id->size == AK_UUID_BYTES || ak_now_ms() < registry->down_until_ms)) {
         *document = cached;
         return AK_OK;
     }
@@ -229,7 +234,7 @@ ak_status ak_registry_get_id(ak_registry *registry, const ak_schema_id *id, json
         ak_error_append(error,
                         "; using the cache, which is wrong if the registry has been rebuilt");
         ak_notify(&registry->options->listener, error->message);
-        registry->given_up = true;
+        registry->down_until_ms = ak_now_ms() + LEFT_ALONE_MS;
         *document = cached;
         return AK_OK;
     }

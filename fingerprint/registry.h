@@ -24,8 +24,8 @@ typedef struct ak_registry {
      */
     bool unreachable;
     long code;
-    bool hurried;  /* the cache has an answer, so requests do not wait long */
-    bool given_up; /* the cache has covered once, and will at once from now on */
+    bool hurried;           /* the cache has an answer, so requests do not wait long */
+    uint64_t down_until_ms; /* once the cache has covered, it answers first for a while */
 
     ak_catalog index;
     bool index_loaded;

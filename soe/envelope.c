@@ -18,6 +18,15 @@ ak_prefix ak_prefix_of_id(const ak_schema_id *id)
     return prefix;
 }
 
+ak_status ak_prefix_for_writing(const ak_schema_id *id, ak_prefix *prefix, ak_error *error)
+{
+    *prefix = ak_prefix_of_id(id);
+    return id->size ? AK_OK
+                    : ak_error_set(error, AK_BAD_USAGE,
+                                   "Confluent messages need a schema id: give --schema-id, or "
+                                   "--subject and a registry");
+}
+
 ak_status ak_prefix_add_indexes(ak_prefix *prefix, ak_view indexes, ak_error *error)
 {
     if (indexes.size > sizeof prefix->bytes - prefix->size)

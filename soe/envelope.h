@@ -54,6 +54,8 @@ AK_INLINE bool ak_prefix_has_fingerprint(const ak_prefix *prefix)
 
 ak_prefix ak_prefix_of_fingerprint(uint64_t fingerprint);
 ak_prefix ak_prefix_of_id(const ak_schema_id *id);
+/* The same for an id that the user may not have given. */
+ak_status ak_prefix_for_writing(const ak_schema_id *id, ak_prefix *prefix, ak_error *error);
 /* Adds the message indexes that follow an id before a Protobuf message. */
 ak_status ak_prefix_add_indexes(ak_prefix *prefix, ak_view indexes, ak_error *error);
 uint64_t ak_prefix_fingerprint(const ak_prefix *prefix);

@@ -2,8 +2,8 @@
 #include "schema/sink.h"
 #include "base/varint.h"
 #include "convert/messages/opener.h"
+#include "convert/messages/router.h"
 #include "convert/proto/encode.h"
-#include "schema/plans.h"
 #include "soe/frame.h"
 #include <stdlib.h>
 
@@ -11,10 +11,8 @@ typedef struct message_sink {
     ak_sink sink;
     ak_message_options options;
     /* The rest is for the ordered step, which also makes registering follow the input's order. */
-    ak_plans routes;
-    ak_prefix_table fingerprinted; /* the first schema written under each */
+    ak_router router;
     ak_schema *last_accepted;
-    ak_schema *sole_schema; /* that the given id stands for */
     bool wrote_any;
     bool wrote_open_ended;
 } message_sink;
@@ -33,94 +31,6 @@ static void free_encoder(ak_encoder *encoder)
     ak_buffer_clear(&((message_encoder *)encoder)->scratch);
     ak_proto_encoder_clear(&((message_encoder *)encoder)->protobuf);
     free(encoder);
-}
-
-/* Messages under the wrong id would be misread for ever, so a registry, if there is one, is asked.
- */
-static ak_status check_given_id(message_sink *self, const ak_schema *schema, ak_error *error)
-{
-    const ak_message_options *options = &self->options;
-    const ak_schema *meant = self->sole_schema;
-    if (!meant && options->resolver && options->resolver->options.registry.url &&
-        ak_resolve_id(options->resolver, &options->id, &meant, error))
-        return error->status;
-    if (meant && ak_schema_check_alike(schema, meant, error))
-        return ak_error_prefix(error, "schema id %s stands for another schema than this record's: ",
-                               ak_schema_id_format(&options->id).text);
-    if (!self->sole_schema)
-        self->sole_schema = ak_schema_share(schema);
-    return AK_OK;
-}
-
-/* Messages of two meanings under one fingerprint could never be told apart again. */
-static ak_status claim_fingerprint(message_sink *self, const ak_prefix *prefix,
-                                   const ak_schema *schema, ak_error *error)
-{
-    const ak_schema *first = ak_prefix_table_get(&self->fingerprinted, prefix);
-    if (first && ak_schema_check_alike(first, schema, error))
-        return ak_error_prefix(
-            error, "two schemas share fingerprint %s, so their messages would be ambiguous: ",
-            ak_fingerprint_format(ak_prefix_fingerprint(prefix)).text);
-    if (!first && !ak_prefix_table_put(&self->fingerprinted, prefix, (void *)schema))
-        return ak_error_no_memory(error);
-    if (!first)
-        ak_schema_share(schema);
-    return AK_OK;
-}
-
-static ak_status make_prefix(message_sink *self, const ak_schema *schema, ak_prefix *prefix,
-                             ak_error *error)
-{
-    const ak_message_options *options = &self->options;
-    ak_status status;
-    if (options->envelope == AK_FORMAT_SOE) {
-        uint64_t fingerprint;
-        if (ak_schema_fingerprint(schema, &fingerprint, error))
-            return error->status;
-        *prefix = ak_prefix_of_fingerprint(fingerprint);
-        return claim_fingerprint(self, prefix, schema, error);
-    }
-    ak_schema_id id = options->id;
-    if (options->subject)
-        status = ak_resolver_find_id(options->resolver, options->subject, schema,
-                                     options->registers, &id, error);
-    else if (id.size)
-        status = check_given_id(self, schema, error);
-    else
-        status = ak_error_set(
-            error, AK_BAD_USAGE,
-            "Confluent messages need a schema id: give --schema-id, or --subject and a registry");
-    if (!status)
-        *prefix = ak_prefix_of_id(&id);
-    return status;
-}
-
-static ak_status choose_route(message_sink *self, const ak_run *run, ak_route *route,
-                              ak_error *error)
-{
-    const ak_message_options *options = &self->options;
-    *route = (ak_route){0};
-    if (options->envelope == AK_FORMAT_RAW || run->tombstone)
-        return AK_OK;
-    bool came_with_id = run->prefix_size && run->prefix_size != AK_SOE_PREFIX_BYTES;
-    if (came_with_id && options->envelope == AK_FORMAT_CONFLUENT && !options->subject &&
-        !options->id.size && !options->protobuf) {
-        route->prefix = ak_prefix_at(ak_run_view(run).bytes - run->prefix_size, run->prefix_size);
-        return AK_OK;
-    }
-    ak_route *known =
-        ak_plans_get(&self->routes, run->schema, ak_plan_blank, &(size_t){sizeof *known}, error);
-    if (!known)
-        return error->status;
-    ak_status status = AK_OK;
-    if (!known->prefix.size && !known->link)
-        status =
-            options->protobuf
-                ? ak_resolver_route_to_proto(options->resolver, run->schema,
-                                             options->envelope == AK_FORMAT_CONFLUENT, known, error)
-                : make_prefix(self, run->schema, &known->prefix, error);
-    *route = *known;
-    return status;
 }
 
 /* Raw Avro and Protobuf name no schema, so messages of two would be taken for one. */
@@ -180,7 +90,7 @@ static void choose_routes(ak_sink *sink, ak_batch *batch)
     for (size_t i = 0; i < count; i++) {
         const ak_run *run = ak_batch_run(batch, i);
         if (check_framing(self, run, &error) || check_one_schema(self, run, &error) ||
-            choose_route(self, run, &AK_ITEMS(encoder->routes, ak_route)[i], &error)) {
+            ak_router_choose(&self->router, run, &AK_ITEMS(encoder->routes, ak_route)[i], &error)) {
             ak_batch_fail_at(batch, i, &error);
             return;
         }
@@ -238,11 +148,7 @@ static void write_messages(const ak_sink *sink, ak_batch *batch)
 static void free_sink(ak_sink *sink)
 {
     message_sink *self = (message_sink *)sink;
-    for (size_t i = 0; self->fingerprinted.slots && i <= self->fingerprinted.mask; i++)
-        ak_schema_free(self->fingerprinted.slots[i].value);
-    ak_prefix_table_clear(&self->fingerprinted);
-    ak_plans_clear(&self->routes);
-    ak_schema_free(self->sole_schema);
+    ak_router_clear(&self->router);
     ak_schema_free(self->last_accepted);
     free(self);
 }
@@ -270,6 +176,7 @@ ak_status ak_sink_new_messages(ak_output *output, const ak_message_options *opti
                  .need = AK_NEED_MARKS, .checks.strings = options->protobuf,
                  .takes_opaque = options->envelope == AK_FORMAT_RAW, .output = output},
         .options = *options,
+        .router.options = &self->options,
     };
     if (self->options.framing.kind == AK_FRAMING_DEFAULT)
         self->options.framing.kind = bare_protobuf ? AK_FRAMING_VARINT : AK_FRAMING_NONE;

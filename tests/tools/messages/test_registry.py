@@ -234,6 +234,13 @@ def test_a_subject_gives_the_id_of_the_version_that_is_alike(registry: Registry)
     assert made.ok().stdout == confluent(1, price(2), [A_PRICE])[0]
 
 
+def test_avro_is_not_written_under_the_id_of_a_json_schema(registry: Registry) -> None:
+    schema = {"type": "object", "properties": {"n": {"type": "integer"}}, "required": ["n"]}
+    version = registry.add("numbers", schema, kind="JSON")
+    flags = ("--to", "confluent", "--schema-id", version.id, "-r", registry.url)
+    assert not pack(*flags, stdin='{"n": 1}').fails(BAD_DATA, "is a JSON Schema's").stdout
+
+
 @every_flavour
 def test_with_no_schema_json_takes_the_subjects_latest(registry: Registry) -> None:
     registry.add("trips-value", ROW)

@@ -106,6 +106,19 @@ def test_a_failure_that_may_pass_is_retried(registry: Registry, fault: Answer) -
     assert len(registry.requests) == 2
 
 
+def test_a_retry_waits_as_long_as_the_registry_asks(registry: Registry) -> None:
+    registry.fail(Reply(429, headers={"Retry-After": "2"}), times=1)
+    started = time.monotonic()
+    assert read_row(registry.url).ok().values == rows(1)
+    assert time.monotonic() - started >= 2
+
+
+def test_a_pause_past_the_timeout_is_not_waited_for(registry: Registry) -> None:
+    registry.fail(Reply(429, headers={"Retry-After": "3600"}))
+    read_row(registry.url).fails(IO_FAILED, "429")
+    assert len(registry.requests) == 1
+
+
 @pytest.mark.parametrize(("status", "requests"), [(503, 4), (400, 1), (401, 1), (403, 1)])
 def test_retries_are_bounded(registry: Registry, status: int, requests: int) -> None:
     registry.fail(Reply(status))
