@@ -7,8 +7,7 @@ typedef struct checker {
     ak_finding about;
     json_t *readers; /* the reader's messages, by name */
     json_t *queued;
-    json_t
-        *enums; /* for the writer's, by name, the last of the reader's that it was held against */
+    json_t *enums;   /* by a writer's name, the reader's that it was last compared with */
     ak_buffer queue; /* of the writer's messages */
     ak_error *error;
     ak_status status;
@@ -53,7 +52,7 @@ static void enqueue(checker *self, const ak_proto_message *message)
     if (message->map_entry || ak_table_get(self->queued, message->name))
         return;
     put(self, self->queued, message->name, message);
-    ak_buffer_append(&self->queue, (const void *)&message, sizeof(ak_proto_message *));
+    ak_proto_queue_add(&self->queue, message);
 }
 
 /* No name is all digits, so one table serves for both. */
@@ -253,12 +252,6 @@ static void check_message(checker *self, const ak_proto_message *old)
     json_decref(it.new_oneofs);
 }
 
-/* The others are what it imports. */
-static const ak_proto_file *own_file(const ak_descriptors *descriptors)
-{
-    return (const ak_proto_file *)(void *)ak_buffer_end(&descriptors->files) - 1;
-}
-
 static void enqueue_own(checker *self, const ak_proto_message *first)
 {
     for (const ak_proto_message *message = first; message; message = message->next_sibling) {
@@ -272,18 +265,19 @@ ak_status ak_compat_check_protobuf(const ak_descriptors *writer, const ak_descri
                                    ak_error *error)
 {
     checker self = {options, about, json_object(), json_object(), json_object(), .error = error};
-    for (size_t i = 0; i < AK_ITEM_COUNT(reader->messages, ak_proto_message *); i++) {
-        const ak_proto_message *message = AK_ITEMS(reader->messages, ak_proto_message *)[i];
+    const ak_proto_message *message;
+    for (size_t i = 0; (message = ak_proto_queue_at(&reader->messages, i)); i++)
         put(&self, self.readers, message->name, message);
-    }
-    if (strcmp(own_file(writer)->package, own_file(reader)->package) != 0)
+    const ak_proto_file *old = ak_descriptors_main_file(writer);
+    const ak_proto_file *new = ak_descriptors_main_file(reader);
+    if (strcmp(old->package, new->package) != 0)
         find(&self, true, NULL, NULL,
              "the package is \"%s\" for the writer and \"%s\" for the reader; keep it",
-             own_file(writer)->package, own_file(reader)->package);
+             old->package, new->package);
     else
-        enqueue_own(&self, own_file(writer)->first_message);
-    for (size_t i = 0; !self.status && i < AK_ITEM_COUNT(self.queue, ak_proto_message *); i++)
-        check_message(&self, AK_ITEMS(self.queue, ak_proto_message *)[i]);
+        enqueue_own(&self, old->first_message);
+    for (size_t i = 0; !self.status && (message = ak_proto_queue_at(&self.queue, i)); i++)
+        check_message(&self, message);
     ak_status status = self.status ? self.status : ak_buffer_status(&self.queue, error);
     json_decref(self.readers);
     json_decref(self.queued);

@@ -10,7 +10,6 @@ typedef struct message_cutter {
     ak_framing framing;
     const ak_resolution *bare_protobuf;
     bool started; /* some message has been cut */
-
 } message_cutter;
 
 /* Which id is first must not depend on which thread is, so it is found here. */

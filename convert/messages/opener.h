@@ -13,7 +13,6 @@ typedef struct ak_opener {
     ak_prefix last_prefix;
     const ak_resolution *last;
     bool id_met;
-
     ak_prefix_table known;
 } ak_opener;
 
@@ -49,9 +48,9 @@ AK_INLINE bool ak_payload_is_bare_bytes(ak_format envelope, const ak_schema *sch
     return envelope == AK_FORMAT_CONFLUENT && schema->root->kind == AK_BYTES;
 }
 
-/* These refuse raw input that is really in an envelope, which other tools read as records of
- * zeros. One takes a whole message, and the other the start of an unframed stream, of which it may
- * need to see more. */
+/* raw_check.c. These refuse raw input that is really in an envelope, which other tools read as
+ * records of zeros. One takes a whole message, and the other the start of an unframed stream, of
+ * which it may need to see more. */
 ak_status ak_check_raw_message(const ak_reading *reading, ak_view message, ak_error *error);
 ak_status ak_check_raw_stream(const ak_reading *reading, ak_view start, bool ended, bool *undecided,
                               ak_error *error);

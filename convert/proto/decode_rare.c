@@ -8,8 +8,6 @@
 #include "schema/wire.h"
 #include <inttypes.h>
 
-enum { VALUE_ROOM = 128, NANOS_PLACES = 9 };
-
 /* Where a group ends. Groups are listed as they start, so those inside one follow it. */
 typedef struct group {
     const uint8_t *body_end;
@@ -82,9 +80,9 @@ uint8_t *ak_proto_grow(ak_proto_decoder *decoder, uint8_t *out, size_t size)
         ak_refuse_size(&decoder->fault->error, decoder->limits, "the record");
         return NULL;
     }
-    if (!(out = ak_buffer_room_at(buffer, out, size + VALUE_ROOM)))
+    if (!(out = ak_buffer_room_at(buffer, out, size + AK_LINK_VALUE_ROOM)))
         ak_error_no_memory(&decoder->fault->error);
-    decoder->room_end = buffer->bytes + buffer->capacity - VALUE_ROOM;
+    decoder->room_end = buffer->bytes + buffer->capacity - AK_LINK_VALUE_ROOM;
     return out;
 }
 
@@ -139,9 +137,9 @@ uint8_t *ak_proto_join_timestamp(ak_proto_decoder *decoder, const ak_link *link,
     ak_take_long(ak_take_long(start, &seconds), &nanos);
     bool pair = link->avro->kind == AK_RECORD;
     unsigned places = pair ? 6 : link->avro->clock.places;
-    int64_t unit = (int64_t)ak_powers_of_ten[NANOS_PLACES - places];
+    int64_t unit = (int64_t)ak_powers_of_ten[AK_NANOS_PLACES - places];
     /* Nanoseconds outside the second are invalid, yet a pair keeps them, in its second part. */
-    bool valid = nanos >= 0 && nanos < (int64_t)ak_powers_of_ten[NANOS_PLACES];
+    bool valid = nanos >= 0 && nanos < (int64_t)ak_powers_of_ten[AK_NANOS_PLACES];
     int64_t extra = valid ? nanos % unit : nanos;
     ak_int128 ticks =
         (ak_int128)seconds * (int64_t)ak_powers_of_ten[places] + (valid ? nanos / unit : 0);

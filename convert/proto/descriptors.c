@@ -5,58 +5,10 @@
 #include "base/files.h"
 #include "base/limits.h"
 #include "base/utf8.h"
+#include "convert/proto/descriptor_numbers.h"
 #include "convert/proto/wire.h"
 #include "schema/name.h"
 #include <ctype.h>
-
-/* Field numbers in google/protobuf/descriptor.proto. */
-enum { SET_FILE = 1, NAME = 1 };
-enum {
-    FILE_PACKAGE = 2,
-    FILE_IMPORT = 3,
-    FILE_MESSAGE = 4,
-    FILE_ENUM = 5,
-    FILE_EXTENSION = 7,
-    FILE_OPTIONS = 8,
-    FILE_SOURCE = 9,
-    FILE_SYNTAX = 12
-};
-enum {
-    MESSAGE_FIELD = 2,
-    MESSAGE_NESTED = 3,
-    MESSAGE_ENUM = 4,
-    MESSAGE_EXTENSION = 6,
-    MESSAGE_OPTIONS = 7,
-    MESSAGE_ONEOF = 8
-};
-enum {
-    FIELD_EXTENDEE = 2,
-    FIELD_NUMBER = 3,
-    FIELD_LABEL = 4,
-    FIELD_TYPE = 5,
-    FIELD_TYPE_NAME = 6,
-    FIELD_OPTIONS = 8,
-    FIELD_ONEOF = 9,
-    FIELD_PROTO3_OPTIONAL = 17
-};
-enum { ENUM_VALUE = 2, ENUM_OPTIONS = 3, VALUE_NUMBER = 2 };
-enum { OPTION_PACKED = 2, OPTION_MAP_ENTRY = 7 };
-enum { FILE_FEATURES = 50, MESSAGE_FEATURES = 12, FIELD_FEATURES = 21, ENUM_FEATURES = 7 };
-enum { FEATURE_PRESENCE = 1, FEATURE_ENUM = 2, FEATURE_REPEATED = 3, FEATURE_MESSAGE = 5 };
-enum { SOURCE_LOCATION = 1, LOCATION_PATH = 1, LOCATION_LEADING = 3, LOCATION_TRAILING = 4 };
-/* And the values that they take. */
-enum { LABEL_REQUIRED = 2, LABEL_REPEATED = 3 };
-enum {
-    EXPLICIT = 1,
-    IMPLICIT = 2,
-    LEGACY_REQUIRED = 3,
-    OPEN = 1,
-    CLOSED = 2,
-    PACKED = 1,
-    EXPANDED = 2,
-    LENGTH_PREFIXED = 1,
-    DELIMITED = 2
-};
 
 enum { DEEPEST = 100 };
 
@@ -72,21 +24,11 @@ typedef struct scope {
     size_t depth;
 } scope;
 
-/* A field whose type, or whose message if it is an extension, is found once all are known. */
-typedef struct loose_end {
-    ak_proto_field *field;
-    const char *type_name;
-    const char *extendee;
-    const ak_proto_message *owner;
-    bool delimited;
-} loose_end;
-
 typedef struct reader {
     ak_descriptors *descriptors;
-    json_t *messages, *enums; /* by full name */
-    json_t *comments;         /* of the current file, by `path` */
+    ak_declared declared;
+    json_t *comments; /* of the current file, by `path` */
     ak_buffer path;
-    ak_buffer loose_ends;
     ak_error *error;
     ak_status status; /* the first failure stays, and reading runs on harmlessly */
 } reader;
@@ -95,20 +37,26 @@ static void fail(reader *self, const char *what, const char *name)
 {
     if (!self->status)
         self->status =
-            ak_error_set(self->error, AK_BAD_DATA, "not a valid descriptor set: %s%s", what, name);
+            ak_error_set(self->error, AK_BAD_DATA, AK_BAD_DESCRIPTORS "%s%s", what, name);
+}
+
+/* Takes whether an allocation succeeded, and returns that. */
+static bool got(reader *self, bool memory)
+{
+    if (!memory && !self->status)
+        self->status = ak_error_no_memory(self->error);
+    return memory;
+}
+
+static void *take(reader *self, size_t count, size_t size)
+{
+    void *memory = ak_arena_take(&self->descriptors->arena, count, size);
+    return got(self, memory) ? memory : NULL;
 }
 
 static const char *checked(reader *self, const char *text)
 {
-    if (!text && !self->status)
-        self->status = ak_error_no_memory(self->error);
-    return text ? text : "";
-}
-
-static bool have(reader *self, const void *memory)
-{
-    checked(self, memory ? "" : NULL);
-    return memory != NULL;
+    return got(self, text) ? text : "";
 }
 
 /* Takes the next field with this number off the front of `rest`. */
@@ -184,7 +132,7 @@ static features inherit(reader *self, features above, ak_view options, uint32_t 
 static size_t enter(reader *self, uint32_t number, size_t index)
 {
     size_t before = self->path.size;
-    if (have(self, ak_buffer_reserve(&self->path, 2 * (size_t)AK_VARINT_MAX_BYTES) ? self : NULL))
+    if (got(self, ak_buffer_reserve(&self->path, 2 * (size_t)AK_VARINT_MAX_BYTES)))
         ak_buffer_end_at(&self->path,
                          ak_put_varint(ak_put_varint(ak_buffer_end(&self->path), number), index));
     return before;
@@ -226,7 +174,7 @@ static void read_comments(reader *self, ak_view source)
         if (path.size && json_object_setn_new_nocheck(
                              self->comments, (const char *)path.bytes, path.size,
                              json_stringn(text.size ? (const char *)text.bytes : "", text.size)))
-            have(self, NULL);
+            got(self, false);
     }
     ak_buffer_clear(&text);
 }
@@ -248,27 +196,25 @@ static void read_field(reader *self, ak_view bytes, scope within, const ak_proto
     features own = inherit(self, within.features, options, FIELD_FEATURES);
     uint64_t number = number_in(self, bytes, FIELD_NUMBER, 0);
     uint64_t type = number_in(self, bytes, FIELD_TYPE, 0);
-    loose_end end = {field, text_in(self, bytes, FIELD_TYPE_NAME),
-                     text_in(self, bytes, FIELD_EXTENDEE), owner, own.messages == DELIMITED};
+    ak_loose_field loose = {field, text_in(self, bytes, FIELD_TYPE_NAME),
+                            text_in(self, bytes, FIELD_EXTENDEE), owner, own.messages == DELIMITED};
     *field = (ak_proto_field){name_in(self, bytes, ""), comment(self), .number = (uint32_t)number,
                               .type = (ak_proto_type)type};
     if (number - 1 >= AK_PROTO_MOST_NUMBER || type >= AK_PROTO_TYPE_END ||
-        (!type && !*end.type_name))
+        (!type && !*loose.type_name))
         fail(self, "there is no valid number and type for the field ", field->name);
     bool explicit = !owner || part(self, bytes, FIELD_ONEOF).size;
     field->label = label_of(number_in(self, bytes, FIELD_LABEL, 0), explicit, own.presence);
     field->packed = number_in(self, options, OPTION_PACKED, own.repeated == PACKED);
-    ak_buffer_append(&self->loose_ends, &end, sizeof end);
+    ak_buffer_append(&self->declared.fields, &loose, sizeof loose);
 }
 
 static void read_enums(reader *self, ak_view list, uint32_t number, scope within)
 {
-    ak_arena *arena = &self->descriptors->arena;
     for (ak_view bytes; next(self, &list, number, &bytes);) {
-        ak_proto_enum *type = ak_arena_take(arena, 1, sizeof *type);
-        if (!have(self, type) ||
-            !have(self, type->values = ak_arena_take(arena, count_of(self, bytes, ENUM_VALUE),
-                                                     sizeof *type->values)))
+        ak_proto_enum *type = take(self, 1, sizeof *type);
+        if (!type ||
+            !(type->values = take(self, count_of(self, bytes, ENUM_VALUE), sizeof *type->values)))
             return;
         type->name = name_in(self, bytes, within.name);
         type->closed =
@@ -277,7 +223,7 @@ static void read_enums(reader *self, ak_view list, uint32_t number, scope within
         for (ak_view value; next(self, &bytes, ENUM_VALUE, &value);)
             type->values[type->count++] = (ak_proto_value){
                 name_in(self, value, ""), (int32_t)number_in(self, value, VALUE_NUMBER, 0)};
-        have(self, ak_table_put(self->enums, type->name, type) ? type : NULL);
+        got(self, ak_table_put(self->declared.enums, type->name, type));
     }
 }
 
@@ -285,9 +231,9 @@ static void read_extensions(reader *self, ak_view list, uint32_t number, scope w
 {
     size_t index = 0;
     for (ak_view bytes; next(self, &list, number, &bytes);) {
-        ak_proto_field *field = ak_arena_take(&self->descriptors->arena, 1, sizeof *field);
+        ak_proto_field *field = take(self, 1, sizeof *field);
         size_t path = enter(self, number, index++);
-        if (have(self, field))
+        if (field)
             read_field(self, bytes, within, NULL, field);
         self->path.size = path;
     }
@@ -296,12 +242,10 @@ static void read_extensions(reader *self, ak_view list, uint32_t number, scope w
 static void read_fields(reader *self, ak_view bytes, scope within, ak_proto_message *message)
 {
     size_t oneof_count = count_of(self, bytes, MESSAGE_ONEOF);
-    const char **oneofs =
-        (const char **)ak_arena_take(&self->descriptors->arena, oneof_count, sizeof *oneofs);
+    const char **oneofs = (const char **)take(self, oneof_count, sizeof *oneofs);
     ak_view rest = bytes;
     ak_view item;
-    for (size_t i = 0; have(self, (const void *)oneofs) && next(self, &rest, MESSAGE_ONEOF, &item);
-         i++)
+    for (size_t i = 0; oneofs && next(self, &rest, MESSAGE_ONEOF, &item); i++)
         oneofs[i] = name_in(self, item, "");
     for (size_t i = 0; next(self, &bytes, MESSAGE_FIELD, &item); i++) {
         size_t path = enter(self, MESSAGE_FIELD, i);
@@ -309,8 +253,7 @@ static void read_fields(reader *self, ak_view bytes, scope within, ak_proto_mess
         self->path.size = path;
         /* A proto3 optional field has a oneof of its own, which exists only in the descriptor. */
         uint64_t oneof = number_in(self, item, FIELD_ONEOF, UINT64_MAX);
-        if (oneof < oneof_count && !self->status &&
-            !number_in(self, item, FIELD_PROTO3_OPTIONAL, 0))
+        if (oneofs && oneof < oneof_count && !number_in(self, item, FIELD_PROTO3_OPTIONAL, 0))
             message->fields[i].oneof = oneofs[oneof];
     }
 }
@@ -334,7 +277,7 @@ static ak_proto_message *read_message(reader *self, ak_view bytes, scope within)
                                                      count_of(self, bytes, MESSAGE_FIELD));
     if (within.depth == DEEPEST)
         fail(self, "messages are declared too deep inside each other", "");
-    if (!have(self, message) || self->status)
+    if (!got(self, message) || self->status)
         return NULL;
     ak_view options = part(self, bytes, MESSAGE_OPTIONS);
     scope inside = {message->name, within.package,
@@ -347,7 +290,7 @@ static ak_proto_message *read_message(reader *self, ak_view bytes, scope within)
     if (message->map_entry && !is_key_and_value(message))
         fail(self, "this map entry is not a key and a value: ", message->name);
     ak_proto_queue_add(&all->messages, message);
-    have(self, ak_table_put(self->messages, message->name, message) ? message : NULL);
+    got(self, ak_table_put(self->declared.messages, message->name, message));
     message->first_nested = read_messages(self, bytes, MESSAGE_NESTED, inside, message);
     read_enums(self, bytes, MESSAGE_ENUM, inside);
     read_extensions(self, bytes, MESSAGE_EXTENSION, inside);
@@ -376,11 +319,11 @@ static ak_proto_message *read_messages(reader *self, ak_view list, uint32_t numb
     return first;
 }
 
-static void read_file(reader *self, ak_view bytes, json_t *known)
+static void read_file(reader *self, ak_view bytes)
 {
     ak_proto_file file = {.name = text_in(self, bytes, NAME)};
     /* Sets that were joined may repeat a file. */
-    if (json_object_get(known, file.name))
+    if (json_object_get(self->declared.files, file.name))
         return;
     ak_view syntax = part(self, bytes, FILE_SYNTAX);
     features usual = {EXPLICIT, CLOSED, EXPANDED, LENGTH_PREFIXED};
@@ -397,116 +340,39 @@ static void read_file(reader *self, ak_view bytes, json_t *known)
 
     ak_arena *arena = &self->descriptors->arena;
     file.encoded = ak_arena_copy(arena, bytes);
-    if (!have(self, file.encoded.bytes) ||
-        !have(self,
-              (const void *)(file.imports = (const char **)ak_arena_take(
-                                 arena, count_of(self, bytes, FILE_IMPORT), sizeof *file.imports))))
+    file.imports = (const char **)take(self, count_of(self, bytes, FILE_IMPORT), sizeof(char *));
+    if (!got(self, file.encoded.bytes) || !file.imports)
         return;
     for (ak_view name; next(self, &bytes, FILE_IMPORT, &name);)
         file.imports[file.import_count++] = checked(self, ak_name_text(ak_arena_copy(arena, name)));
-    have(self, json_object_set_new_nocheck(
-                   known, file.name,
-                   json_integer((json_int_t)AK_ITEM_COUNT(self->descriptors->files, ak_proto_file)))
-                   ? NULL
-                   : known);
+    json_int_t index = (json_int_t)AK_ITEM_COUNT(self->descriptors->files, ak_proto_file);
+    got(self, !json_object_set_new_nocheck(self->declared.files, file.name, json_integer(index)));
     ak_buffer_append(&self->descriptors->files, &file, sizeof file);
-}
-
-static void tie_type(reader *self, const loose_end *end)
-{
-    ak_proto_field *field = end->field;
-    const char *name = end->type_name + (end->type_name[0] == '.');
-    bool nested = field->type == AK_PROTO_MESSAGE || field->type == AK_PROTO_GROUP;
-    if ((nested || !field->type) && (field->message = ak_table_get(self->messages, name))) {
-        bool in_map = field->message->map_entry || (end->owner && end->owner->map_entry);
-        field->type = field->type == AK_PROTO_GROUP || (end->delimited && !in_map)
-                          ? AK_PROTO_GROUP
-                          : AK_PROTO_MESSAGE;
-        field->label = field->label == AK_PROTO_IMPLICIT ? AK_PROTO_OPTIONAL : field->label;
-    } else if ((field->type == AK_PROTO_ENUM || !field->type) &&
-               (field->enumeration = ak_table_get(self->enums, name))) {
-        field->type = AK_PROTO_ENUM;
-    } else if (nested || field->type == AK_PROTO_ENUM || !field->type) {
-        fail(self, "it was made without --include_imports, and lacks ", name);
-    }
-    field->packed &= field->label == AK_PROTO_REPEATED && ak_proto_is_packable(field->type);
-    if (end->owner && end->owner->map_entry)
-        field->label = AK_PROTO_IMPLICIT;
-    if (field->message && field->message->map_entry && !ak_proto_is_map(field))
-        fail(self, "a map's entry is the type of the single field ", field->name);
-}
-
-static bool has_field(const ak_proto_message *message, const char *name)
-{
-    for (size_t i = 0; i < message->count; i++) {
-        if (strcmp(message->fields[i].name, name) == 0)
-            return true;
-    }
-    return false;
-}
-
-/* An extension keeps its short name unless the message has that already. */
-static void extend(reader *self, const loose_end *end)
-{
-    ak_arena *arena = &self->descriptors->arena;
-    ak_proto_message *message =
-        ak_table_get(self->messages, end->extendee + (end->extendee[0] == '.'));
-    if (!message || message->map_entry)
-        return;
-    ak_proto_field field = *end->field;
-    while (!self->status && has_field(message, field.name))
-        field.name = checked(self, ak_arena_printf(arena, "%s_%u", field.name, field.number));
-    if (message->count == message->room || !message->room) {
-        ak_proto_field *fields =
-            ak_arena_take(arena, message->room = 2 * message->count + 1, sizeof *fields);
-        if (!have(self, fields))
-            return;
-        message->fields = memcpy(fields, message->fields, message->count * sizeof *fields);
-    }
-    message->fields[message->count++] = field;
-}
-
-static void tie_up(reader *self, const json_t *known)
-{
-    const loose_end *ends = AK_ITEMS(self->loose_ends, loose_end);
-    size_t count = AK_ITEM_COUNT(self->loose_ends, loose_end);
-    for (size_t i = 0; i < count && !self->status; i++)
-        tie_type(self, &ends[i]);
-    for (size_t i = 0; i < count && !self->status; i++) {
-        if (!ends[i].owner)
-            extend(self, &ends[i]);
-    }
-    ak_proto_file *files = AK_ITEMS(self->descriptors->files, ak_proto_file);
-    for (size_t i = 0; i < AK_ITEM_COUNT(self->descriptors->files, ak_proto_file) && !self->status;
-         i++) {
-        for (size_t k = 0; k < files[i].import_count; k++) {
-            const json_t *index = json_object_get(known, files[i].imports[k]);
-            if (index)
-                files[json_integer_value(index)].imported = true;
-        }
-    }
 }
 
 ak_status ak_descriptors_read(ak_descriptors *descriptors, ak_view set, ak_error *error)
 {
-    reader self = {descriptors, json_object(), json_object(), json_object(), .error = error};
-    json_t *known = json_object();
-    have(&self, self.messages && self.enums && self.comments ? known : NULL);
+    reader self = {descriptors,
+                   {json_object(), json_object(), .files = json_object()},
+                   json_object(),
+                   .error = error};
+    ak_declared *declared = &self.declared;
+    got(&self, declared->messages && declared->enums && declared->files && self.comments);
     for (ak_view file; next(&self, &set, SET_FILE, &file);)
-        read_file(&self, file, known);
-    have(&self, self.loose_ends.failed || descriptors->files.failed || descriptors->messages.failed
-                    ? NULL
-                    : known);
+        read_file(&self, file);
+    got(&self,
+        !declared->fields.failed && !descriptors->files.failed && !descriptors->messages.failed);
     if (descriptors->files.size == 0)
         fail(&self, "it has no files", "");
-    tie_up(&self, known);
-    json_decref(known);
-    json_decref(self.messages);
-    json_decref(self.enums);
+    ak_status status =
+        self.status ? self.status : ak_descriptors_join(descriptors, declared, error);
+    json_decref(declared->messages);
+    json_decref(declared->enums);
+    json_decref(declared->files);
+    ak_buffer_clear(&declared->fields);
     json_decref(self.comments);
     ak_buffer_clear(&self.path);
-    ak_buffer_clear(&self.loose_ends);
-    return self.status;
+    return status;
 }
 
 ak_status ak_descriptors_load(ak_descriptors *descriptors, const char *path,

@@ -27,13 +27,17 @@ ak_status ak_descriptors_load(ak_descriptors *descriptors, const char *path,
                               const ak_limits *limits, ak_error *error);
 void ak_descriptors_clear(ak_descriptors *descriptors);
 
-/* descriptors_find.c */
+/* The file that was compiled. The others are what it imports. */
+AK_INLINE const ak_proto_file *ak_descriptors_main_file(const ak_descriptors *descriptors)
+{
+    return (const ak_proto_file *)(void *)ak_buffer_end(&descriptors->files) - 1;
+}
 
-/* By the rule of ak_protobuf_options. */
+/* descriptors_find.c: by the rule of ak_protobuf_options. */
 ak_status ak_descriptors_find(const ak_descriptors *descriptors, const char *name,
                               const ak_proto_message **message, ak_error *error);
 
-/* Confluent's message indexes lead from the last file to one of its messages: a count and then
+/* indexes.c. Confluent's message indexes lead to a message of the main file: a count and then
  * that many positions, all zigzag varints, where a count of zero stands for the first message. */
 
 /* The size of the indexes that padded bytes start with, or 0 if they are malformed. */
@@ -47,5 +51,27 @@ ak_status ak_descriptors_follow(const ak_descriptors *descriptors, const uint8_t
 ak_status ak_descriptors_append_indexes(const ak_descriptors *descriptors,
                                         const ak_proto_message *message, ak_buffer *out,
                                         ak_error *error);
+
+/* Between descriptors.c and descriptors_join.c. */
+
+#define AK_BAD_DESCRIPTORS "not a valid descriptor set: "
+
+/* A field with the names that it refers to, which may be declared later. */
+typedef struct ak_loose_field {
+    ak_proto_field *field;
+    const char *type_name;
+    const char *extendee;
+    const ak_proto_message *owner; /* NULL for an extension */
+    bool delimited;
+} ak_loose_field;
+
+typedef struct ak_declared {
+    json_t *messages, *enums; /* by full name */
+    json_t *files;            /* their indexes, by name */
+    ak_buffer fields;         /* of ak_loose_field */
+} ak_declared;
+
+ak_status ak_descriptors_join(ak_descriptors *descriptors, const ak_declared *declared,
+                              ak_error *error);
 
 #endif

@@ -1,12 +1,5 @@
-/* Finding one message among descriptors: by name, by Confluent's indexes, or as the only choice. */
-#include "base/varint.h"
+/* Finding one message among descriptors: by name, or as the only choice. */
 #include "convert/proto/descriptors.h"
-#include "schema/emit.h"
-
-static const ak_proto_file *main_file(const ak_descriptors *descriptors)
-{
-    return (const ak_proto_file *)(void *)ak_buffer_end(&descriptors->files) - 1;
-}
 
 static bool is_own_top_level(const ak_descriptors *descriptors, const ak_proto_message *message)
 {
@@ -82,64 +75,4 @@ ak_status ak_descriptors_find(const ak_descriptors *descriptors, const char *nam
     }
     json_decref(used);
     return matches == 1 ? AK_OK : refuse(descriptors, name, matches, error);
-}
-
-size_t ak_indexes_size(ak_view bytes)
-{
-    const uint8_t *end = bytes.bytes + bytes.size;
-    int64_t count;
-    const uint8_t *in = ak_take_small_long(bytes.bytes, &count);
-    for (int64_t index; in && in <= end && count > 0; count--)
-        in = ak_take_small_long(in, &index);
-    return in && in <= end && count == 0 ? (size_t)(in - bytes.bytes) : 0;
-}
-
-ak_status ak_descriptors_follow(const ak_descriptors *descriptors, const uint8_t *indexes,
-                                const ak_proto_message **message, ak_error *error)
-{
-    int64_t count;
-    indexes = ak_take_long(indexes, &count);
-    const ak_proto_message *it = main_file(descriptors)->first_message;
-    for (int64_t index; it && count--; it = it && count ? it->first_nested : it) {
-        indexes = ak_take_long(indexes, &index);
-        for (; it && index; index--)
-            it = it->next_sibling;
-    }
-    *message = it;
-    return it ? AK_OK
-              : ak_error_set(error, AK_BAD_DATA,
-                             "the message indexes lead to no message of the schema");
-}
-
-json_t *ak_indexes_of(const ak_proto_message *message)
-{
-    return ak_json_appended(message->parent ? ak_indexes_of(message->parent) : json_array(),
-                            json_integer((json_int_t)message->position));
-}
-
-ak_status ak_indexes_append(ak_buffer *out, const json_t *indexes, ak_error *error)
-{
-    size_t count = json_array_size(indexes);
-    if (count == 1 && json_integer_value(json_array_get(indexes, 0)) == 0)
-        count = 0;
-    ak_buffer_append_long(out, (int64_t)count);
-    for (size_t i = 0; i < count; i++)
-        ak_buffer_append_long(out, json_integer_value(json_array_get(indexes, i)));
-    return ak_buffer_status(out, error);
-}
-
-ak_status ak_descriptors_append_indexes(const ak_descriptors *descriptors,
-                                        const ak_proto_message *message, ak_buffer *out,
-                                        ak_error *error)
-{
-    if (&AK_ITEMS(descriptors->files, ak_proto_file)[message->file] != main_file(descriptors) ||
-        message->map_entry)
-        return ak_error_set(error, AK_BAD_USAGE,
-                            "Confluent's envelope can only name messages of the schema's own file, "
-                            "and %s is imported",
-                            message->name);
-    json_t *indexes = ak_indexes_of(message);
-    ak_status status = indexes ? ak_indexes_append(out, indexes, error) : ak_error_no_memory(error);
-    json_decref(indexes);
-    return status;
 }

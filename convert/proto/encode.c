@@ -1,36 +1,18 @@
 #include "convert/proto/encode.h"
 
 #include "base/decimal.h"
-#include "base/real_text.h"
-#include "convert/cursor.h"
 #include "convert/scalar.h"
 #include "schema/wire.h"
 #include <inttypes.h>
 
-enum { VALUE_ROOM = 128, WIDENED_AT_ONCE = 512, NANOS_PLACES = 9 };
-
-typedef struct late_length {
-    size_t offset;
-    size_t size;
-} late_length;
-
 static ak_cursor put_message(ak_proto_encoder *self, const ak_link *link, ak_cursor at);
-
-static AK_COLD AK_PRINTF(2) ak_cursor fail(ak_proto_encoder *self, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    ak_error_vset(&self->fault->error, AK_BAD_DATA, format, arguments);
-    va_end(arguments);
-    return AK_FAILED;
-}
 
 static AK_COLD ak_cursor grow(ak_proto_encoder *self, ak_cursor at, size_t size)
 {
     ak_buffer *message = &self->message;
-    if (!(at.out = ak_buffer_room_at(message, at.out, size + VALUE_ROOM)))
+    if (!(at.out = ak_buffer_room_at(message, at.out, size + AK_LINK_VALUE_ROOM)))
         return ak_error_no_memory(&self->fault->error), AK_FAILED;
-    self->room_end = message->bytes + message->capacity - VALUE_ROOM;
+    self->room_end = message->bytes + message->capacity - AK_LINK_VALUE_ROOM;
     return at;
 }
 
@@ -62,82 +44,17 @@ AK_INLINE open_length open_sized(const ak_proto_encoder *self, const ak_slot *sl
     return (open_length){(size_t)(at->out - 1 - self->message.bytes), self->late_bytes};
 }
 
-/* Writes the length over its one byte, and moves what follows, up to `out`, to make way. */
-static uint8_t *widen(uint8_t *slot, size_t size, uint8_t *out, size_t shift)
-{
-    uint8_t length[AK_VARINT_MAX_BYTES];
-    size_t width = (size_t)(ak_put_varint(length, size) - length);
-    memmove(slot + 1 + shift, slot + 1, (size_t)(out - slot - 1));
-    memcpy(slot + 1 + shift - width, length, width);
-    return out + shift;
-}
-
 AK_INLINE ak_cursor close_sized(ak_proto_encoder *self, open_length open, ak_cursor at)
 {
     if (!at.in || !(at = with_room(self, at, 0)).in)
         return at;
     uint8_t *slot = self->message.bytes + open.offset;
     size_t size = (size_t)(at.out - slot - 1) + self->late_bytes - open.late_before;
-    if (AK_LIKELY(size < 0x80)) {
+    if (AK_LIKELY(size < 0x80))
         *slot = (uint8_t)size;
-    } else if (size < WIDENED_AT_ONCE) {
-        at.out = widen(slot, size, at.out, 1);
-    } else {
-        ak_buffer_append(&self->late_lengths, &(late_length){open.offset, size},
-                         sizeof(late_length));
-        self->late_bytes += ak_varint_size(size) - 1;
-    }
+    else
+        at.out = ak_proto_put_long_length(self, slot, size, at.out);
     return at;
-}
-
-static bool enum_bits(ak_proto_encoder *self, const ak_slot *slot, const uint8_t **in,
-                      uint64_t *bits)
-{
-    const ak_link_enum *type = slot->enumeration;
-    ak_view name = {*in, 0};
-    size_t symbol;
-    ak_numeral numeral;
-    int64_t number = 0;
-    if (slot->action == AK_LINK_ENUM_SYMBOL) {
-        *in = ak_take_position(*in, slot->avro, &symbol);
-        name = slot->avro->members[symbol].name;
-    } else {
-        *in = ak_take_sized(*in, self->end, &name);
-    }
-    uint32_t position = slot->action == AK_LINK_ENUM_SYMBOL ? type->by_symbol[symbol]
-                                                            : ak_names_find(&type->positions, name);
-    if (position != AK_NOT_FOUND)
-        number = type->values[position].number;
-    else if (!ak_numeral_parse(name, &numeral) || ak_numeral_to_long(&numeral, &number) ||
-             number != (int32_t)number)
-        return fail(self, "\"%s\" is no value of the Protobuf enum", ak_excerpt_of(name).text).in;
-    *bits = (uint64_t)number;
-    return true;
-}
-
-static bool unsigned_bits(ak_proto_encoder *self, const uint8_t **in, uint64_t *bits)
-{
-    ak_view value = {0};
-    *in = ak_take_sized(*in, self->end, &value);
-    value = ak_decimal_trim(value);
-    if (value.size && (value.bytes[0] & 0x80 || value.size > 8U + (value.bytes[0] == 0)))
-        return fail(self, "the decimal is out of the range of uint64").in;
-    for (size_t i = 0; i < value.size; i++)
-        *bits = *bits << 8 | value.bytes[i];
-    return true;
-}
-
-static AK_OUTLINE bool rare_bits(ak_proto_encoder *self, const ak_slot *slot, const uint8_t **in,
-                                 uint64_t *bits)
-{
-    if (slot->action == AK_LINK_UNSIGNED_DECIMAL)
-        return unsigned_bits(self, in, bits);
-    if (slot->action != AK_LINK_OTHER_WIDTH)
-        return enum_bits(self, slot, in, bits);
-    *bits = ak_load64(*in);
-    *in += slot->avro->least_bytes;
-    return ak_resize_real(bits, slot->avro->kind == AK_FLOAT) ||
-           fail(self, "the double would lose digits as a float").in;
 }
 
 /* Writes a number with no tag. `*bits` is zero only for the value that may be left out. */
@@ -154,7 +71,7 @@ AK_INLINE ak_cursor put_number(ak_proto_encoder *self, const ak_slot *slot, ak_c
     if (AK_UNLIKELY(slot->action >= AK_PROTO_TYPE_END || slot->action == AK_PROTO_ENUM)) {
         const uint8_t *in = at.in;
         uint64_t rare = 0;
-        if (!rare_bits(self, slot, &in, &rare))
+        if (!ak_proto_rare_bits(self, slot, &in, &rare))
             return AK_FAILED;
         *bits = rare;
         at.in = in;
@@ -162,8 +79,8 @@ AK_INLINE ak_cursor put_number(ak_proto_encoder *self, const ak_slot *slot, ak_c
         int64_t value;
         at.in = ak_take_long(at.in, &value);
         if (AK_UNLIKELY(value < slot->least || value > slot->most))
-            return fail(self, "%" PRId64 " is out of the range of %s", value,
-                        ak_proto_type_names[slot->type]);
+            return ak_proto_refuse(self, "%" PRId64 " is out of the range of %s", value,
+                                   ak_proto_type_names[slot->type]);
         *bits = slot->action >= AK_PROTO_SINT32 ? ak_zigzag(value) : (uint64_t)value;
     }
     if (slot->wire == AK_WIRE_VARINT)
@@ -178,8 +95,8 @@ static ak_cursor put_decimal_text(ak_proto_encoder *self, const ak_slot *slot, a
     open_length length = open_sized(self, slot, &at);
     ak_buffer_end_at(&self->message, at.out);
     if (!ak_scalar_write_ascii(&self->message, slot->avro, AK_FORM_DECIMAL, content))
-        return fail(self, "the decimal is malformed, or passes the limit of %d bytes",
-                    AK_DECIMAL_MAX_BYTES);
+        return ak_proto_refuse(self, "the decimal is malformed, or passes the limit of %d bytes",
+                               AK_DECIMAL_MAX_BYTES);
     return close_sized(self, length,
                        grow(self, (ak_cursor){at.in, ak_buffer_end(&self->message)}, 0));
 }
@@ -192,7 +109,7 @@ AK_INLINE ak_cursor put_content(ak_proto_encoder *self, const ak_slot *slot, ak_
     if (AK_UNLIKELY(slot->action == AK_LINK_DECIMAL_TEXT))
         return put_decimal_text(self, slot, at, content);
     if (AK_UNLIKELY(slot->action >= AK_LINK_ENCODED_MESSAGE) && !ak_wire_are_fields(content))
-        return fail(self, "the bytes are not encoded Protobuf fields");
+        return ak_proto_refuse(self, "the bytes are not encoded Protobuf fields");
     if ((skip_zero && content.size == 0) || !(at = with_room(self, at, content.size)).in)
         return at;
     if (AK_LIKELY(slot->wire == AK_WIRE_SIZED))
@@ -238,7 +155,8 @@ static AK_OUTLINE ak_cursor refuse_null_item(ak_proto_encoder *self, const ak_sl
     int64_t branch;
     at.in = ak_take_long(at.in, &branch);
     return 2 * branch == slot->item_null_byte
-               ? fail(self, "null cannot be written, since a repeated field holds only values")
+               ? ak_proto_refuse(self,
+                                 "null cannot be written, since a repeated field holds only values")
                : at;
 }
 
@@ -277,8 +195,8 @@ static bool claim_oneof(ak_proto_encoder *self, const ak_link *link, const ak_sl
     const ak_slot **member = (const ak_slot **)(void *)ak_buffer_end(&self->oneofs) -
                              link->oneof_count + slot->oneof - 1;
     if (*member)
-        return fail(self, "%s is set too, and a oneof holds one member",
-                    ak_excerpt_of((*member)->name).text)
+        return ak_proto_refuse(self, "%s is set too, and a oneof holds one member",
+                               ak_excerpt_of((*member)->name).text)
             .in;
     *member = slot;
     return true;
@@ -293,8 +211,9 @@ AK_INLINE ak_cursor put_slot(ak_proto_encoder *self, const ak_link *link, const 
         if (2 * branch == slot->null_byte)
             return AK_LIKELY(slot->label == AK_PROTO_OPTIONAL)
                        ? at
-                       : fail(self, "null cannot be written, since the Protobuf field is %s",
-                              slot->label == AK_PROTO_REQUIRED ? "required" : "not optional");
+                       : ak_proto_refuse(
+                             self, "null cannot be written, since the Protobuf field is %s",
+                             slot->label == AK_PROTO_REQUIRED ? "required" : "not optional");
     }
     if (AK_UNLIKELY(slot->oneof) && !claim_oneof(self, link, slot))
         return AK_FAILED;
@@ -327,12 +246,13 @@ static ak_cursor put_timestamp(ak_proto_encoder *self, const ak_link *link, ak_c
         at.in = ak_take_long(at.in, &extra);
     unsigned places = pair ? 6 : link->avro->clock.places;
     int64_t per_second = (int64_t)ak_powers_of_ten[places];
-    int64_t unit = (int64_t)ak_powers_of_ten[NANOS_PLACES - places];
+    int64_t unit = (int64_t)ak_powers_of_ten[AK_NANOS_PLACES - places];
     int64_t rest = ticks % per_second;
     int64_t parts[] = {ticks / per_second - (rest < 0),
                        (rest < 0 ? rest + per_second : rest) * unit + extra};
     if (rest && (extra < 0 || extra >= unit))
-        return fail(self, "%" PRId64 " extra nanoseconds are not within a microsecond", extra);
+        return ak_proto_refuse(self, "%" PRId64 " extra nanoseconds are not within a microsecond",
+                               extra);
     for (size_t i = 0; i < AK_COUNT(parts); i++) {
         if (parts[i])
             at.out =
@@ -363,50 +283,17 @@ static ak_cursor put_message(ak_proto_encoder *self, const ak_link *link, ak_cur
     return at;
 }
 
-/* From the highest offset down, so that each byte moves once. Lengths were listed as they closed,
- * so going backwards, each waits until those inside it are done: on a stack, which takes the places
- * in the list that have been passed. */
-static bool widen_late_lengths(ak_proto_encoder *self)
-{
-    ak_buffer *message = &self->message;
-    if (self->late_lengths.failed || !ak_buffer_reserve(message, self->late_bytes))
-        return !ak_error_no_memory(&self->fault->error);
-    late_length *lengths = AK_ITEMS(self->late_lengths, late_length);
-    size_t count = AK_ITEM_COUNT(self->late_lengths, late_length);
-    size_t shift = self->late_bytes;
-    uint8_t *end = ak_buffer_end(message);
-    message->size += shift;
-    for (size_t left = count, top = count; left || top < count;) {
-        if (left && (top == count || lengths[left - 1].offset > lengths[top].offset)) {
-            lengths[--top] = lengths[--left];
-            continue;
-        }
-        late_length it = lengths[top++];
-        widen(message->bytes + it.offset, it.size, end, shift);
-        shift -= ak_varint_size(it.size) - 1;
-        end = message->bytes + it.offset;
-    }
-    return true;
-}
-
 bool ak_proto_encode(ak_proto_encoder *encoder, const ak_link *link, ak_view record)
 {
     ak_buffer *message = &encoder->message;
     message->size = encoder->late_lengths.size = encoder->late_bytes = encoder->oneofs.size = 0;
     encoder->end = record.bytes + record.size;
     encoder->fault->path[0] = '\0';
-    if (!ak_buffer_reserve(message, VALUE_ROOM))
+    if (!ak_buffer_reserve(message, AK_LINK_VALUE_ROOM))
         return !ak_error_no_memory(&encoder->fault->error);
-    encoder->room_end = message->bytes + message->capacity - VALUE_ROOM;
+    encoder->room_end = message->bytes + message->capacity - AK_LINK_VALUE_ROOM;
     ak_cursor at = put_message(encoder, link, (ak_cursor){record.bytes, message->bytes});
     if (at.in)
         ak_buffer_end_at(message, at.out);
-    return at.in && (encoder->late_bytes == 0 || widen_late_lengths(encoder));
-}
-
-void ak_proto_encoder_clear(ak_proto_encoder *encoder)
-{
-    ak_buffer_clear(&encoder->message);
-    ak_buffer_clear(&encoder->late_lengths);
-    ak_buffer_clear(&encoder->oneofs);
+    return at.in && (encoder->late_bytes == 0 || ak_proto_widen_late_lengths(encoder));
 }

@@ -2,6 +2,7 @@
 #ifndef AK_CONVERT_PROTO_ENCODE_H
 #define AK_CONVERT_PROTO_ENCODE_H
 
+#include "convert/cursor.h"
 #include "convert/proto/link.h"
 #include "schema/batch.h"
 
@@ -24,6 +25,16 @@ typedef struct ak_proto_encoder {
 /* Replaces `message` with that of a record which has been checked, or fails with the fault's cause
  * and path set. */
 bool ak_proto_encode(ak_proto_encoder *encoder, const ak_link *link, ak_view record);
+
+/* encode_rare.c */
 void ak_proto_encoder_clear(ak_proto_encoder *encoder);
+AK_COLD ak_cursor ak_proto_refuse(ak_proto_encoder *encoder, const char *format, ...) AK_PRINTF(2);
+/* For a length that its one byte at `slot` cannot hold. Returns where `out` has moved to. */
+uint8_t *ak_proto_put_long_length(ak_proto_encoder *encoder, uint8_t *slot, size_t size,
+                                  uint8_t *out);
+bool ak_proto_widen_late_lengths(ak_proto_encoder *encoder);
+/* Takes an enum, a uint64's decimal or a real of the other width, into `*bits`, which is zero. */
+bool ak_proto_rare_bits(ak_proto_encoder *encoder, const ak_slot *slot, const uint8_t **in,
+                        uint64_t *bits);
 
 #endif

@@ -1,6 +1,5 @@
 #include "convert/proto/link.h"
 
-#include "convert/proto/naming.h"
 #include "convert/proto/to_schema.h"
 #include <stdlib.h>
 
@@ -9,6 +8,7 @@ typedef struct linker {
     ak_link_rules rules;
     ak_link **by_type;
     ak_buffer pending; /* of ak_link *, so that long chains of types take no stack */
+    json_t *oneofs;    /* of the link under way: their numbers, by name */
     ak_error *error;
 } linker;
 
@@ -221,103 +221,6 @@ static bool link_slot(linker *self, ak_link *link, const ak_proto_field *field,
                                                                          type);
 }
 
-/* A message's fields by name, and by folded name where that is unique. A field is taken once. */
-typedef struct directory {
-    json_t *exact;
-    json_t *folded;
-    json_t *by_type; /* the folded short name of a message or enum */
-    json_t *oneofs;
-    bool *taken;
-} directory;
-
-static bool list_folded(linker *self, json_t *table, const char *name, const ak_proto_field *field)
-{
-    const char *folded = ak_name_folded(self->arena, name);
-    return folded && ak_table_put(table, folded, json_object_get(table, folded) ? NULL : field);
-}
-
-static bool fill_directory(linker *self, directory *fields, const ak_proto_message *message)
-{
-    bool fine = fields->oneofs &&
-                (fields->taken = ak_arena_take(self->arena, message->count, sizeof(bool)));
-    for (const ak_proto_field *field = message->fields;
-         fine && field < message->fields + message->count; field++) {
-        const char *type = ak_proto_named_type(field);
-        fine = ak_table_put(fields->exact, field->name, field) &&
-               list_folded(self, fields->folded, field->name, field) &&
-               (!type || list_folded(self, fields->by_type, ak_short_name(type), field));
-    }
-    return fine || no_memory(self);
-}
-
-/* The name to seek for each member, or NULL for one that no field stands for: those that
- * --print-proto gives if the message has them all and not all of the members' own. */
-static const char **names_to_seek(linker *self, const ak_type *type, const directory *fields)
-{
-    const char **names = ak_member_names(self->arena, type);
-    bool all_printed = true;
-    bool all_own = true;
-    uint32_t null = ak_null_branch(type);
-    for (size_t i = 0; names && i < type->count; i++) {
-        if (i == null || json_object_get(type->members[i].json, "proto.unknown")) {
-            names[i] = NULL;
-        } else {
-            all_printed &= ak_table_get(fields->exact, names[i]) != NULL;
-            all_own &= ak_table_get(fields->exact, ak_name_text(type->members[i].name)) != NULL;
-        }
-    }
-    for (size_t i = 0; names && (all_own || !all_printed) && i < type->count; i++)
-        names[i] = names[i] ? ak_short_name(ak_name_text(type->members[i].name)) : NULL;
-    return names;
-}
-
-static void take_field(const ak_link *link, directory *fields, const ak_proto_field *field,
-                       const ak_proto_field **match)
-{
-    if (!*match && field && !fields->taken[field - link->message->fields]) {
-        fields->taken[field - link->message->fields] = true;
-        *match = field;
-    }
-}
-
-/* Where a union and a oneof are of one size, the branches that no name settles go in order. */
-static void match_in_order(const ak_link *link, directory *fields, const char *const *names,
-                           const ak_proto_field **matches)
-{
-    const ak_proto_message *message = link->message;
-    if (message->count != link->avro->count - (ak_null_branch(link->avro) != AK_NOT_FOUND))
-        return;
-    for (size_t i = 0, next = 0; i < link->avro->count; i++) {
-        while (names[i] && !matches[i] && next < message->count)
-            take_field(link, fields, &message->fields[next++], &matches[i]);
-    }
-}
-
-/* Fills in each member's field, or NULL: by exact name, then by folded name, and then, for a
- * union's branch, by the name of the field's type. */
-static bool match_members(linker *self, const ak_link *link, directory *fields,
-                          const ak_proto_field **matches)
-{
-    const char **names = names_to_seek(self, link->avro, fields);
-    if (!names)
-        return no_memory(self);
-    bool branches = link->avro->kind == AK_UNION;
-    const json_t *tables[] = {fields->exact, fields->folded, branches ? fields->by_type : NULL};
-    for (size_t round = 0; round < AK_COUNT(tables); round++) {
-        for (size_t i = 0; i < link->avro->count; i++) {
-            if (!names[i] || matches[i])
-                continue;
-            const char *name = round ? ak_name_folded(self->arena, names[i]) : names[i];
-            if (!name)
-                return no_memory(self);
-            take_field(link, fields, ak_table_get(tables[round], name), &matches[i]);
-        }
-    }
-    if (branches)
-        match_in_order(link, fields, names, matches);
-    return true;
-}
-
 static bool link_lone_member(linker *self, ak_link *link, const ak_member *member)
 {
     const ak_type *type = member->type;
@@ -351,34 +254,32 @@ static bool link_lone_member(linker *self, ak_link *link, const ak_member *membe
     return true;
 }
 
-static bool join_oneof(linker *self, ak_link *link, directory *fields, const char *name)
+static bool join_oneof(linker *self, ak_link *link, const char *name)
 {
     if (!name)
         return true;
-    if (!json_object_get(fields->oneofs, name) &&
-        json_object_set_new(fields->oneofs, name, json_integer((json_int_t)++link->oneof_count)))
+    if (!json_object_get(self->oneofs, name) &&
+        json_object_set_new(self->oneofs, name, json_integer((json_int_t)++link->oneof_count)))
         return no_memory(self);
     link->slots[link->count - 1].oneof =
-        (uint32_t)json_integer_value(json_object_get(fields->oneofs, name));
+        (uint32_t)json_integer_value(json_object_get(self->oneofs, name));
     return true;
 }
 
-static bool link_members(linker *self, ak_link *link, directory *fields)
+static bool link_members(linker *self, ak_link *link)
 {
     const ak_type *type = link->avro;
-    const ak_proto_field **matches =
-        (const ak_proto_field **)ak_arena_take(self->arena, type->count, sizeof(ak_proto_field *));
-    if (!(matches || no_memory(self)) || !fill_directory(self, fields, link->message) ||
-        !match_members(self, link, fields, matches))
-        return false;
+    ak_link_matches matches;
+    if (json_object_clear(self->oneofs) ||
+        !ak_link_match_names(self->arena, type, link->message, &matches))
+        return no_memory(self);
     for (uint32_t i = 0; i < type->count; i++) {
         const ak_member *member = &type->members[i];
-        const ak_proto_field *field = matches[i];
+        const ak_proto_field *field = matches.fields[i];
         bool branch = type->kind == AK_UNION;
         if (branch && member->type->kind == AK_NULL)
             continue;
-        if (!(field ? link_slot(self, link, field, member) &&
-                          join_oneof(self, link, fields, field->oneof)
+        if (!(field ? link_slot(self, link, field, member) && join_oneof(self, link, field->oneof)
                     : link_lone_member(self, link, member)))
             return false;
         if (branch && field &&
@@ -387,7 +288,7 @@ static bool link_members(linker *self, ak_link *link, directory *fields)
         link->slots[link->count - 1].branch = i;
     }
     for (size_t i = 0; self->rules.to_proto && i < link->message->count; i++) {
-        if (!fields->taken[i] && link->message->fields[i].label == AK_PROTO_REQUIRED)
+        if (!matches.taken[i] && link->message->fields[i].label == AK_PROTO_REQUIRED)
             return refuse(self, link, "the record lacks the required field %s",
                           link->message->fields[i].name);
     }
@@ -446,13 +347,7 @@ static bool fill(linker *self, ak_link *link)
                    : refuse(self, link, "only a message of one field can stand for it");
     if (type->kind == AK_MAP)
         return link_part(self, link, 0, &plain_string) && link_part(self, link, 1, type->item);
-    directory fields = {json_object(), json_object(), json_object(), json_object(), NULL};
-    bool linked = link_members(self, link, &fields);
-    json_decref(fields.exact);
-    json_decref(fields.folded);
-    json_decref(fields.by_type);
-    json_decref(fields.oneofs);
-    return linked;
+    return link_members(self, link);
 }
 
 ak_status ak_link_compile(ak_arena *arena, const ak_schema *schema, const ak_proto_message *message,
@@ -461,7 +356,7 @@ ak_status ak_link_compile(ak_arena *arena, const ak_schema *schema, const ak_pro
     linker self = {
         arena, rules,
         (ak_link **)ak_arena_take(arena, ak_schema_type_count(schema), sizeof(ak_link *)),
-        .error = error};
+        .oneofs = json_object(), .error = error};
     bool fine = (self.by_type && (*link = link_for(&self, schema->root, message,
                                                    shape_of(schema->root, message)))) ||
                 no_memory(&self);
@@ -470,6 +365,7 @@ ak_status ak_link_compile(ak_arena *arena, const ak_schema *schema, const ak_pro
         fine = fill(&self, next) && index_numbers(&self, next);
     }
     ak_buffer_clear(&self.pending);
+    json_decref(self.oneofs);
     return fine ? AK_OK : error->status;
 }
 

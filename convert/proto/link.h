@@ -20,6 +20,10 @@ enum {
     AK_LINK_AVRO_ONLY,
 };
 
+/* Either direction keeps this much room ahead, for any one value of bounded size with its tag. */
+enum { AK_LINK_VALUE_ROOM = 128 };
+enum { AK_NANOS_PLACES = 9 };
+
 typedef struct ak_link ak_link;
 
 typedef struct ak_link_value {
@@ -100,6 +104,15 @@ AK_INLINE const ak_slot *ak_link_search(const ak_link *link, uint64_t number)
     uint32_t position = ak_link_position(link, number);
     return position == AK_NOT_FOUND ? NULL : &link->slots[position];
 }
+
+typedef struct ak_link_matches {
+    const ak_proto_field **fields; /* for each member of the type, or NULL */
+    bool *taken;                   /* for each field of the message */
+} ak_link_matches;
+
+/* link_names.c. False if memory runs out. */
+bool ak_link_match_names(ak_arena *arena, const ak_type *type, const ak_proto_message *message,
+                         ak_link_matches *matches);
 
 /* link_enum.c. NULL if memory runs out. */
 const ak_link_enum *ak_link_enum_compile(ak_arena *arena, const ak_proto_enum *type,

@@ -1,5 +1,6 @@
 #include "convert/weigh/descriptor.h"
 
+#include "convert/proto/descriptor_numbers.h"
 #include "convert/proto/protoc.h"
 #include "convert/proto/to_schema.h"
 #include "convert/proto/wire.h"
@@ -8,19 +9,21 @@
  * a message to strip. */
 typedef enum part { KEPT, LEFT_OUT, FILE_PART, MESSAGE_PART, FIELD_PART, ENUM_PART, PARTS } part;
 
-enum { FIELD_NUMBERS = 11 };
+enum { FIELD_NUMBERS = FIELD_JSON_NAME + 1 };
 
-/* By field number. Oneofs and enum values are kept whole, as no printed file gives them options. */
+/* Oneofs and enum values are kept whole, as no printed file gives them options. */
 static const part parts[PARTS][FIELD_NUMBERS] = {
-    /* name, message_type, enum_type, options, source_code_info */
-    [FILE_PART] =
-        {[1] = LEFT_OUT, [4] = MESSAGE_PART, [5] = ENUM_PART, [8] = LEFT_OUT, [9] = LEFT_OUT},
-    /* field, nested_type, enum_type, options */
-    [MESSAGE_PART] = {[2] = FIELD_PART, [3] = MESSAGE_PART, [4] = ENUM_PART, [7] = LEFT_OUT},
-    /* options, json_name */
-    [FIELD_PART] = {[8] = LEFT_OUT, [10] = LEFT_OUT},
-    /* options */
-    [ENUM_PART] = {[3] = LEFT_OUT},
+    [FILE_PART] = {[NAME] = LEFT_OUT,
+                   [FILE_MESSAGE] = MESSAGE_PART,
+                   [FILE_ENUM] = ENUM_PART,
+                   [FILE_OPTIONS] = LEFT_OUT,
+                   [FILE_SOURCE] = LEFT_OUT},
+    [MESSAGE_PART] = {[MESSAGE_FIELD] = FIELD_PART,
+                      [MESSAGE_NESTED] = MESSAGE_PART,
+                      [MESSAGE_ENUM] = ENUM_PART,
+                      [MESSAGE_OPTIONS] = LEFT_OUT},
+    [FIELD_PART] = {[FIELD_OPTIONS] = LEFT_OUT, [FIELD_JSON_NAME] = LEFT_OUT},
+    [ENUM_PART] = {[ENUM_OPTIONS] = LEFT_OUT},
 };
 
 static uint64_t stripped_size(part kind, const uint8_t *in, const uint8_t *end)
@@ -51,8 +54,7 @@ ak_status ak_descriptor_weigh(const ak_proto_message *message, const ak_limits *
                           : ak_error_no_memory(error);
     }
     if (!status) {
-        size_t last = AK_ITEM_COUNT(descriptors.files, ak_proto_file) - 1;
-        ak_view file = AK_ITEMS(descriptors.files, ak_proto_file)[last].encoded;
+        ak_view file = ak_descriptors_main_file(&descriptors)->encoded;
         *bytes = stripped_size(FILE_PART, file.bytes, file.bytes + file.size);
     }
     json_decref(document);

@@ -1,6 +1,7 @@
 /* The report as a line of JSON, laid out as docs/weigh.md says. */
 #include "convert/weigh/report.h"
 
+#include "schema/emit.h"
 #include <stdlib.h>
 
 enum { RATIO_DIGITS = 4 };
@@ -9,22 +10,6 @@ static const char *const format_keys[AK_WEIGHED_FORMATS] = {"json", "avro", "soe
                                                             "protobuf"};
 
 /* Each of these gives NULL if memory runs out, and passes a NULL on. */
-
-static json_t *with(json_t *object, const char *key, json_t *value)
-{
-    if (json_object_set_new(object, key, value) == 0)
-        return object;
-    json_decref(object);
-    return NULL;
-}
-
-static json_t *followed_by(json_t *array, json_t *value)
-{
-    if (json_array_append_new(array, value) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
 
 static json_t *figure(const ak_weigh_report *report, uint64_t bytes)
 {
@@ -43,7 +28,7 @@ static json_t *by_codec(const ak_weigh_report *report, const ak_codec *const *co
 {
     json_t *figures = json_object();
     for (size_t i = 0; i < count; i++)
-        figures = with(figures, codecs[i]->name, figure(report, bytes[i]));
+        figures = ak_json_with(figures, codecs[i]->name, figure(report, bytes[i]));
     return figures;
 }
 
@@ -53,10 +38,11 @@ static json_t *describe_format(const ak_weigh_report *report, ak_weighed_format 
         return missing(report->no_protobuf);
     const ak_format_weight *weight = &report->total.formats[format];
     json_t *it = figure(report, weight->bytes);
-    it = with(it, "alone",
-              by_codec(report, ak_message_codecs, AK_MESSAGE_CODECS, weight->alone_bytes));
-    return with(it, "batched",
-                by_codec(report, ak_message_codecs, AK_MESSAGE_CODECS, weight->batched_bytes));
+    it = ak_json_with(it, "alone",
+                      by_codec(report, ak_message_codecs, AK_MESSAGE_CODECS, weight->alone_bytes));
+    return ak_json_with(
+        it, "batched",
+        by_codec(report, ak_message_codecs, AK_MESSAGE_CODECS, weight->batched_bytes));
 }
 
 static json_t *describe_schema(const ak_ledger *ledger)
@@ -64,8 +50,8 @@ static json_t *describe_schema(const ak_ledger *ledger)
     json_t *fields = json_array();
     for (size_t i = 1; i < AK_ITEM_COUNT(ledger->fields, ak_weighed_field); i++) {
         const ak_weighed_field *field = &AK_ITEMS(ledger->fields, ak_weighed_field)[i];
-        fields = followed_by(fields, json_pack("{ss sI}", "path", ak_path_shown(field->path),
-                                               "bytes", (json_int_t)field->bytes));
+        fields = ak_json_appended(fields, json_pack("{ss sI}", "path", ak_path_shown(field->path),
+                                                    "bytes", (json_int_t)field->bytes));
     }
     json_t *descriptor = ledger->no_descriptor.status
                              ? missing(ledger->no_descriptor.message)
@@ -82,10 +68,10 @@ bool ak_weigh_report_json(const ak_weigh_report *report, ak_buffer *out)
     const ak_weights *total = &report->total;
     json_t *formats = json_object();
     for (ak_weighed_format format = 0; format < AK_WEIGHED_FORMATS; format++)
-        formats = with(formats, format_keys[format], describe_format(report, format));
+        formats = ak_json_with(formats, format_keys[format], describe_format(report, format));
     json_t *schemas = json_array();
     for (const ak_ledger *ledger = report->ledgers; ledger; ledger = ledger->next)
-        schemas = followed_by(schemas, describe_schema(ledger));
+        schemas = ak_json_appended(schemas, describe_schema(ledger));
     json_t *whole = json_pack(
         "{sI sI sI so so so}", "records", (json_int_t)total->records, "tombstones",
         (json_int_t)report->tombstones, "batches", (json_int_t)total->batches, "formats", formats,
