@@ -13,6 +13,7 @@
 
 #define AK_INLINE static inline __attribute__((always_inline))
 #define AK_OUTLINE __attribute__((noinline))
+#define AK_HIDDEN __attribute__((visibility("hidden")))
 #define AK_COLD __attribute__((cold, noinline))
 #define AK_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #define AK_LIKELY(condition) __builtin_expect(!!(condition), 1)

@@ -26,6 +26,11 @@ AK_INLINE uint8_t *ak_put_digits8(uint8_t *out, uint32_t value, unsigned count)
     return out + count;
 }
 
+AK_INLINE ak_digits ak_digits_of(uint64_t value)
+{
+    return ak_digits16((uint32_t)(value / 100000000), (uint32_t)(value % 100000000));
+}
+
 /* Exactly `count` digits, from 1 to 20, with leading zeros. */
 AK_INLINE uint8_t *ak_put_digits(uint8_t *out, uint64_t value, unsigned count)
 {
@@ -34,8 +39,7 @@ AK_INLINE uint8_t *ak_put_digits(uint8_t *out, uint64_t value, unsigned count)
         value %= (uint64_t)1e16;
         count = 16;
     }
-    ak_digits_store(out, ak_digits16((uint32_t)(value / 100000000), (uint32_t)(value % 100000000)),
-                    16 - count);
+    ak_digits_store(out, ak_digits_of(value), 16 - count);
     return out + count;
 }
 
@@ -53,31 +57,36 @@ AK_INLINE uint64_t ak_magnitude(int64_t value)
 AK_INLINE uint8_t *ak_put_integer(uint8_t *out, int64_t value)
 {
     uint64_t magnitude = ak_magnitude(value);
-    return ak_put_digits(ak_put_sign(out, value < 0), magnitude, ak_digit_count(magnitude));
+    out = ak_put_sign(out, value < 0);
+    if (AK_UNLIKELY(magnitude >= (uint64_t)1e16))
+        return ak_put_digits(out, magnitude, ak_digit_count(magnitude));
+    ak_digits digits = ak_digits_of(magnitude);
+    size_t zeros = (unsigned)__builtin_ctz(ak_digits_nonzero(digits) | 1U << 15);
+    ak_digits_store(out, digits, zeros);
+    return out + 16 - zeros;
 }
 
-/* The same text, and quicker where values mostly have eight digits or fewer. */
-AK_INLINE uint8_t *ak_put_short_integer(uint8_t *out, int64_t value)
+/* The same as ak_read_digits, for up to 19. */
+AK_INLINE uint64_t ak_read_many_digits(const uint8_t *in, size_t count)
 {
-    uint64_t magnitude = ak_magnitude(value);
-    if (AK_UNLIKELY(magnitude >= 100000000))
-        return ak_put_integer(out, value);
-    return ak_put_digits8(ak_put_sign(out, value < 0), (uint32_t)magnitude,
-                          ak_digit_count(magnitude));
+    if (AK_LIKELY(count <= 16))
+        return ak_read_digits(in, count);
+    return ak_read_digits(in, 16) * ak_powers_of_ten[count - 16] +
+           ak_read_digits(in + 16, count - 16);
 }
 
-/* Reads a run of digits and returns its length. The value is right for up to 19 of them; past
- * that the count stops early, somewhere above 19. */
-AK_INLINE unsigned ak_take_digits(const uint8_t *in, uint64_t *value)
+/* A bit for each of 32 bytes that is neither a digit nor a leading minus, and bit 32. Where a
+ * number ends comes from this alone, so that the next value need not wait for this one's digits. */
+AK_INLINE uint64_t ak_number_stops(const uint8_t *in)
 {
-    unsigned count = ak_take_digits16(in, value);
-    if (AK_UNLIKELY(count == 16)) {
-        uint64_t rest;
-        unsigned more = ak_take_digits16(in + 16, &rest);
-        *value = *value * ak_powers_of_ten[more] + rest;
-        count += more;
-    }
-    return count;
+    return (ak_not_digits16(in) | (uint64_t)ak_not_digits16(in + 16) << 16 | UINT64_C(1) << 32) ^
+           (*in == '-');
+}
+
+/* JSON wants a digit, and no needless zero. */
+AK_INLINE bool ak_is_whole_part(const uint8_t *digits, size_t count, size_t most)
+{
+    return count - 1 < most && !((*digits == '0') & (count > 1));
 }
 
 /* Reads a plain JSON integer that fits a long. Returns NULL for anything else, which is then for
@@ -85,15 +94,16 @@ AK_INLINE unsigned ak_take_digits(const uint8_t *in, uint64_t *value)
 AK_INLINE const uint8_t *ak_take_integer(const uint8_t *in, int64_t *value)
 {
     bool negative = *in == '-';
-    in += negative;
-    uint64_t magnitude;
-    unsigned count = ak_take_digits(in, &magnitude);
-    uint8_t next = in[count];
-    if (AK_UNLIKELY(count - 1 >= 19 || magnitude > INT64_MAX || ((*in == '0') & (count > 1)) ||
-                    next == '.' || (next | 0x20) == 'e'))
+    uint32_t stops = ak_not_digits16(in) ^ negative;
+    size_t size = AK_LIKELY(stops) ? (unsigned)__builtin_ctz(stops)
+                                   : (unsigned)__builtin_ctzll(ak_number_stops(in));
+    size_t count = size - negative;
+    if (AK_UNLIKELY(!ak_is_whole_part(in + negative, count, 19) || in[size] == '.' ||
+                    (in[size] | 0x20) == 'e'))
         return NULL;
-    *value = negative ? -(int64_t)magnitude : (int64_t)magnitude;
-    return in + count;
+    uint64_t magnitude = ak_read_many_digits(in + negative, count);
+    *value = (int64_t)((magnitude ^ -(uint64_t)negative) + negative);
+    return AK_LIKELY(magnitude <= INT64_MAX) ? in + size : NULL;
 }
 
 #endif

@@ -4,6 +4,7 @@
 #define AK_BASE_NAMES_H
 
 #include "base/arena.h"
+#include "base/vector.h"
 
 #define AK_NOT_FOUND UINT32_MAX
 
@@ -35,19 +36,25 @@ AK_INLINE uint64_t ak_hash_mix(uint64_t state, uint64_t word)
 
 AK_INLINE uint64_t ak_name_head(ak_view name)
 {
-    uint64_t keep = name.size >= 8 ? UINT64_MAX : (UINT64_C(1) << (8 * name.size)) - 1;
-    return ak_load64(name.bytes) & keep;
+    return ak_load64(name.bytes) & ak_load64(ak_leading_bytes + 16 - ak_min(name.size, 8));
+}
+
+/* The seed is a table's address, which varies from run to run, so input cannot be built to collide.
+ * No branch depends on a size of up to 16. */
+AK_INLINE uint64_t ak_name_hash(const void *seed, ak_view name)
+{
+    uint64_t hash = ak_hash_mix((uintptr_t)seed + name.size, ak_name_head(name));
+    for (size_t at = 8; at + 8 < name.size; at += 8)
+        hash = ak_hash_mix(hash, ak_load64(name.bytes + at));
+    return ak_hash_mix(hash, ak_load64(name.bytes + ak_max(name.size, 8) - 8) &
+                                 -(uint64_t)(name.size > 8));
 }
 
 /* The slot that holds the name, or else the free one where it belongs. */
 AK_INLINE ak_name_slot *ak_names_slot(const ak_names *names, ak_view name)
 {
     uint64_t head = ak_name_head(name);
-    /* The table's address varies from run to run, so input cannot be built to collide. */
-    uint64_t hash = ak_hash_mix((uintptr_t)names->slots + name.size, head);
-    for (size_t at = 8; at < name.size; at += 8)
-        hash = ak_hash_mix(hash, ak_load64(name.bytes + ak_min(at, name.size - 8)));
-    for (hash = ak_hash_mix(hash, 0);; hash++) {
+    for (uint64_t hash = ak_name_hash(names->slots, name);; hash++) {
         ak_name_slot *slot = &names->slots[hash & names->mask];
         if (!slot->bytes)
             return slot;

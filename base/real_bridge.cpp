@@ -34,6 +34,11 @@ template <typename Real> Real read(const uint8_t *begin, const uint8_t *end)
 
 } // namespace
 
+static_assert(fast_float::powers::largest_power_of_five == AK_GREATEST_POWER);
+const uint64_t *const ak_power_digits =
+    fast_float::powers::power_of_five_128 -
+    2 * static_cast<ptrdiff_t>(fast_float::powers::smallest_power_of_five);
+
 ak_scaled ak_shortest_double(double value)
 {
     return shortest(value);

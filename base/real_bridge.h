@@ -15,6 +15,10 @@ typedef struct ak_scaled {
     int64_t exponent;
 } ak_scaled;
 
+/* The first 128 bits of 10^n, as two words at 2n with the high one first, from n = -342 on. */
+extern const uint64_t *const ak_power_digits;
+enum { AK_GREATEST_POWER = 308 };
+
 /* The shortest decimal that reads back as this finite, non-zero value, less its sign. */
 ak_scaled ak_shortest_double(double value);
 ak_scaled ak_shortest_float(float value);

@@ -12,12 +12,14 @@ enum {
     DAYS_IN_4_YEARS = 1461,
 };
 
-static uint8_t *put_pair(uint8_t *out, uint8_t separator, uint32_t value)
+/* Three numbers under 100 as "AA-BB-CC", all at once. 103/1024 is a tenth in that range. */
+AK_INLINE uint8_t *put_pairs(uint8_t *out, uint64_t first, uint64_t second, uint64_t third,
+                             const char zeros[8])
 {
-    out[0] = separator;
-    out[1] = (uint8_t)('0' + value / 10);
-    out[2] = (uint8_t)('0' + value % 10);
-    return out + 3;
+    uint64_t pairs = first | second << 24 | third << 48;
+    uint64_t tens = (pairs * 103 >> 10) & 0x000f00000f00000fU;
+    ak_store64(out, tens | (pairs - tens * 10) << 8 | ak_load64((const uint8_t *)zeros));
+    return out + 8;
 }
 
 static uint8_t *put_date(uint8_t *out, int64_t days)
@@ -27,18 +29,19 @@ static uint8_t *put_date(uint8_t *out, int64_t days)
     uint32_t year = quarters / DAYS_IN_400_YEARS * 100 + in_century / DAYS_IN_4_YEARS;
     uint32_t fifths = in_century % DAYS_IN_4_YEARS / 4 * 5 + 2;
     uint32_t month = fifths / 153 + 3;
-    out = ak_put_digits8(out, year + (month > 12), 4);
-    out = put_pair(out, '-', month > 12 ? month - 12 : month);
-    return put_pair(out, '-', fifths % 153 / 5 + 1);
+    year += month > 12;
+    out[0] = (uint8_t)('0' + year / 1000);
+    out[1] = (uint8_t)('0' + year / 100 % 10);
+    return put_pairs(out + 2, year % 100, month > 12 ? month - 12 : month, fifths % 153 / 5 + 1,
+                     "00-00-00");
 }
 
 static uint8_t *put_time_of_day(uint8_t *out, uint32_t seconds, uint64_t fraction, unsigned places)
 {
-    out = ak_put_digits8(out, seconds / 3600, 2);
-    out = put_pair(out, ':', seconds / 60 % 60);
-    out = put_pair(out, ':', seconds % 60);
+    out = put_pairs(out, seconds / 3600, seconds / 60 % 60, seconds % 60, "00:00:00");
     *out++ = '.';
-    return ak_put_digits(out, fraction, places);
+    return places <= 8 ? ak_put_digits8(out, (uint32_t)fraction, places)
+                       : ak_put_digits(out, fraction, places);
 }
 
 AK_INLINE int64_t divide_down(int64_t value, int64_t divisor, uint64_t *remainder)
@@ -53,7 +56,10 @@ uint8_t *ak_put_time(uint8_t *out, ak_clock clock, int64_t value)
     uint64_t fraction = 0;
     uint64_t seconds = 0;
     if (clock.has_time) {
-        value = divide_down(value, (int64_t)ak_powers_of_ten[clock.places], &fraction);
+        /* A constant divisor needs only a multiplication. */
+        value = clock.places == 3   ? divide_down(value, 1000, &fraction)
+                : clock.places == 6 ? divide_down(value, 1000000, &fraction)
+                                    : divide_down(value, 1000000000, &fraction);
         value = divide_down(value, DAY_SECONDS, &seconds);
     }
     if (clock.has_date ? value < FIRST_DAY || value > LAST_DAY : value != 0)

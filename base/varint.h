@@ -6,6 +6,7 @@
 #define AK_BASE_VARINT_H
 
 #include "base/buffer.h"
+#include "base/vector.h"
 
 /* 64 bits at 7 per byte. */
 enum { AK_VARINT_MAX_BYTES = 10 };
@@ -25,6 +26,10 @@ AK_INLINE int64_t ak_unzigzag(uint64_t code)
 /* Closes the gaps between the seven-bit groups of a word. */
 AK_INLINE uint64_t ak_varint_squeeze(uint64_t word)
 {
+#ifdef AK_KERNEL_AVX2
+    if (AK_LIKELY(ak_pext_is_quick))
+        return _pext_u64(word, ~AK_HIGH_BITS);
+#endif
     word = (word & 0x007f007f007f007fU) | (word & 0x7f007f007f007f00U) >> 1;
     word = (word & 0x00003fff00003fffU) | (word & 0x3fff00003fff0000U) >> 2;
     return (word & 0x000000000fffffffU) | (word & 0x0fffffff00000000U) >> 4;
@@ -33,6 +38,10 @@ AK_INLINE uint64_t ak_varint_squeeze(uint64_t word)
 /* The reverse, for the low 56 bits. */
 AK_INLINE uint64_t ak_varint_spread(uint64_t bits)
 {
+#ifdef AK_KERNEL_AVX2
+    if (AK_LIKELY(ak_pext_is_quick))
+        return _pdep_u64(bits, ~AK_HIGH_BITS);
+#endif
     bits = (bits & 0x000000000fffffffU) | (bits & 0x00fffffff0000000U) << 4;
     bits = (bits & 0x00003fff00003fffU) | (bits & 0x0fffc0000fffc000U) << 2;
     return (bits & 0x007f007f007f007fU) | (bits & 0x3f803f803f803f80U) << 1;

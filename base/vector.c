@@ -11,6 +11,14 @@ const uint64_t ak_powers_of_ten[20] = {
 };
 
 #ifdef __x86_64__
+bool ak_pext_is_quick;
+
+__attribute__((constructor)) static void judge_pext(void)
+{
+    __builtin_cpu_init();
+    ak_pext_is_quick = !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
+}
+
 bool ak_cpu_has_avx2(void)
 {
     /* Threads that race here all store the same answer. */
@@ -25,3 +33,6 @@ bool ak_cpu_has_avx2(void)
     return answer;
 }
 #endif
+
+const uint8_t ak_leading_bytes[32] = {255, 255, 255, 255, 255, 255, 255, 255,
+                                      255, 255, 255, 255, 255, 255, 255, 255};

@@ -12,10 +12,12 @@
  *   ak_vector_same(a, b)          bytes that agree
  *   ak_vector_high(v)             bytes past ASCII
  *   ak_vector_unsafe(v)           what a JSON string cannot hold: quote, backslash, controls
- *   ak_take_digits16(in, &value)  reads up to 16 leading digits, and returns how many
+ *   ak_not_digits16(in)           those of 16 bytes that are no digit
+ *   ak_read_digits(in, count)     the value of up to 16 digits
+ *   ak_read_aligned(in, whole, n) n <= 16 digits with a point after `whole`, then zeros up to 16
  *   ak_digits16(first, second)    two values under 10^8 as 16 digits, with leading zeros
  *   ak_digits_store(out, d, skip) 16 bytes of text: the digits after the first `skip`, then zeros
- *   ak_digits_before_zeros(d)     how many digits there are up to the last that is not zero
+ *   ak_digits_nonzero(d)          the digits that are not zero
  */
 #ifndef AK_BASE_VECTOR_H
 #define AK_BASE_VECTOR_H
@@ -26,7 +28,9 @@ enum { AK_VECTOR_BYTES = 32 };
 
 #define AK_ASCII_ZEROS UINT64_C(0x3030303030303030)
 
-extern const uint64_t ak_powers_of_ten[20];
+extern AK_HIDDEN const uint64_t ak_powers_of_ten[20];
+/* The 16 bytes from 16 - n on are a mask for the first n. */
+extern AK_HIDDEN const uint8_t ak_leading_bytes[32];
 
 /* Eight digits of 0 to 9 in a word: halves, then pairs, then digits, by multiplying with
  * reciprocals that are exact in these ranges. */
@@ -50,12 +54,20 @@ AK_INLINE uint64_t ak_digits8(uint32_t value)
 #ifdef __x86_64__
 /* False if the processor lacks AVX2 or BMI2, or AVROKIT_VECTOR is "portable". */
 bool ak_cpu_has_avx2(void);
+/* AMD's processors before Zen 3 take hundreds of cycles for it. Set once, before main. */
+extern AK_HIDDEN bool ak_pext_is_quick;
 #define AK_BEST_VARIANT(name) (ak_cpu_has_avx2() ? name##_avx2 : name##_portable)
 #else
 #define AK_BEST_VARIANT(name) name##_portable
 #endif
 
 #define AK_DECLARE_VARIANTS(type, name) type name##_portable, name##_avx2
+
+/* How many digits there are up to the last that is not zero. */
+AK_INLINE unsigned ak_digits_before_zeros(ak_digits digits)
+{
+    return 31 - (unsigned)__builtin_clz(2 * ak_digits_nonzero(digits) + 1);
+}
 
 /* Bits for the first `count` bytes of a vector, where count is at most 32. */
 AK_INLINE uint32_t ak_first_bits(size_t count)

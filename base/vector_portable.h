@@ -63,28 +63,45 @@ AK_INLINE uint32_t ak_vector_unsafe(ak_vector vector)
     return ak_vector_bits(ak_half_unsafe(vector.low), ak_half_unsafe(vector.high));
 }
 
-AK_INLINE unsigned ak_take_digits8(const uint8_t *in, uint64_t *value)
+AK_INLINE uint32_t ak_not_digits16(const uint8_t *in)
 {
-    uint64_t word = ak_load64(in) ^ AK_ASCII_ZEROS;
-    uint64_t others = (word | (word + 0x7676767676767676U)) & 0x8080808080808080U;
-    unsigned count = others ? (unsigned)__builtin_ctzll(others) >> 3 : 8;
-    /* In two steps, because the shift may be by all 64 bits. */
-    word = word << (32 - 4 * count) << (32 - 4 * count);
-    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffU;
-    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffU;
-    *value = (uint32_t)(word * 10000 + (word >> 32));
-    return count;
+    ak_half_vector text;
+    memcpy(&text, in, sizeof text);
+    return ak_half_bits((ak_half_flags)((text ^ '0') > 9));
 }
 
-AK_INLINE unsigned ak_take_digits16(const uint8_t *in, uint64_t *value)
+AK_INLINE uint64_t ak_value_of_digits(uint64_t word)
 {
-    unsigned count = ak_take_digits8(in, value);
-    if (count < 8)
-        return count;
-    uint64_t rest;
-    count = ak_take_digits8(in + 8, &rest);
-    *value = *value * ak_powers_of_ten[count] + rest;
-    return 8 + count;
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffU;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffU;
+    return (uint32_t)(word * 10000 + (word >> 32));
+}
+
+AK_INLINE uint64_t ak_read_digits8(const uint8_t *in, size_t count)
+{
+    /* In two steps, because the shift may be by all 64 bits. */
+    return ak_value_of_digits((ak_load64(in) ^ AK_ASCII_ZEROS)
+                              << (32 - 4 * count) << (32 - 4 * count));
+}
+
+AK_INLINE uint64_t ak_read_digits(const uint8_t *in, size_t count)
+{
+    return count <= 8
+               ? ak_read_digits8(in, count)
+               : ak_read_digits8(in, count - 8) * 100000000 + ak_read_digits8(in + count - 8, 8);
+}
+
+AK_INLINE uint64_t ak_read_aligned(const uint8_t *in, size_t whole, size_t count)
+{
+    uint64_t value = 0;
+    for (size_t at = 0; at < 16; at += 8) {
+        uint64_t before = ak_load64(ak_leading_bytes + 16 - whole + at);
+        uint64_t text = (ak_load64(in + at) & before) | (ak_load64(in + at + 1) & ~before);
+        value =
+            value * 100000000 + ak_value_of_digits((text ^ AK_ASCII_ZEROS) &
+                                                   ak_load64(ak_leading_bytes + 16 - count + at));
+    }
+    return value;
 }
 
 typedef ak_uint128 ak_digits;
@@ -101,12 +118,11 @@ AK_INLINE void ak_digits_store(uint8_t *out, ak_digits digits, size_t skip)
     ak_store64(out + 8, (uint64_t)(digits >> 64) | AK_ASCII_ZEROS);
 }
 
-AK_INLINE unsigned ak_digits_before_zeros(ak_digits digits)
+AK_INLINE uint32_t ak_digits_nonzero(ak_digits digits)
 {
-    uint64_t low = (uint64_t)digits;
-    uint64_t high = (uint64_t)(digits >> 64);
-    unsigned in_low = (unsigned)(71 - __builtin_clzll(low | 1)) / 8 - (low == 0);
-    return high ? (unsigned)(135 - __builtin_clzll(high)) / 8 : in_low;
+    ak_half_flags bytes;
+    memcpy(&bytes, &digits, sizeof bytes);
+    return ak_half_bits(bytes > 0);
 }
 
 #endif

@@ -35,7 +35,7 @@ set(KERNELS
     convert/json/boundary.c convert/json/parse.c convert/json/print.c
     convert/values/pack.c convert/values/unpack.c)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_objects(avrokit_avx2 ${KERNELS} base/binary_text_avx2.c base/utf8_avx2.c)
+  add_objects(avrokit_avx2 ${KERNELS} base/binary_text_avx2.c base/utf8_avx2.c base/vector_avx2.c)
   target_compile_definitions(avrokit_avx2 PRIVATE AK_KERNEL_AVX2)
   target_compile_options(avrokit_avx2 PRIVATE -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt)
 endif()

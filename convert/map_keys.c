@@ -16,14 +16,20 @@ static const ak_map_key *find_repeat_among_few(const ak_map_key *keys, size_t co
     return NULL;
 }
 
+/* A slot holds only a key's number, from 1, so that a large map's table is quick to clear. */
 static const ak_map_key *find_repeat(ak_buffer *table, const ak_map_key *keys, size_t count)
 {
-    ak_names seen;
-    if (!ak_names_init_in(&seen, table, count))
+    size_t mask = ak_names_slots_for(count) - 1;
+    if (!ak_buffer_reserve(table, (mask + 1) * sizeof(uint32_t)))
         return NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (!ak_names_add(&seen, keys[i].text, 0))
-            return &keys[i];
+    uint32_t *slots = memset(table->bytes, 0, (mask + 1) * sizeof(uint32_t));
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t hash = ak_name_hash(slots, keys[i].text);
+        for (; slots[hash & mask]; hash++) {
+            if (ak_view_equal(keys[slots[hash & mask] - 1].text, keys[i].text))
+                return &keys[i];
+        }
+        slots[hash & mask] = i + 1;
     }
     return NULL;
 }

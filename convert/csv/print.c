@@ -171,7 +171,7 @@ AK_INLINE ak_cursor print_cell(ak_csv_printer *self, const ak_csv_column *column
         return (ak_cursor){*at.in <= 1 ? at.in + 1 : NULL, at.out};
     case AK_FORM_INT:
         at.in = ak_take_whole(at.in, AK_INT, &whole);
-        return (ak_cursor){at.in, ak_put_short_integer(at.out, whole)};
+        return (ak_cursor){at.in, ak_put_integer(at.out, whole)};
     case AK_FORM_LONG:
         at.in = ak_take_long(at.in, &whole);
         return (ak_cursor){at.in, ak_put_integer(at.out, whole)};

@@ -14,6 +14,7 @@ typedef struct json_cutter {
     bool avro_json;
     bool started; /* the first token has been seen, and has told whether there is an array */
     ak_json_place place;
+    size_t longest_cut; /* of those at a line's start */
 } json_cutter;
 
 /* The last line start after `from` that surely lies between two top-level values, or 0. No string
@@ -118,12 +119,15 @@ static bool starts_malformed(const json_cutter *self, ak_view text)
 
 /* Where to cut the text, or 0. Counting brackets reads every byte, so it is used only where lines
  * do not do, and on the last few when the input has paused. */
-static size_t find_cut(const json_cutter *self, search *state, ak_view text, bool paused)
+static size_t find_cut(json_cutter *self, search *state, ak_view text, bool paused)
 {
     bool sequence = self->place == AK_JSON_SEQUENCE;
     size_t line = sequence ? last_sure_line(text, state->lines_searched) : 0;
     state->lines_searched = ak_max(text.size, 1) - 1;
-    if (line && !paused)
+    self->longest_cut = ak_max(self->longest_cut, line);
+    /* Where lines have been this long before, another is likely to end soon. */
+    if (!paused && (line || text.size < ak_min(2 * self->longest_cut,
+                                               self->reading->options.limits.block_bytes)))
         return line;
     if (line)
         state->scan = (ak_json_scan){.at = line, .boundary = line};

@@ -22,33 +22,30 @@ AK_INLINE uint8_t *ak_put_escape(uint8_t *out, uint8_t byte)
     return out + 2;
 }
 
-/* Copies padded text, escaped, and sets a bit in `*high` if any of it is past ASCII. Each vector
- * is stored before it is judged, since nearly all are clean. */
+/* Copies `size` bytes of a vector, escaped. It is stored before it is judged, since nearly all are
+ * clean, and what follows an escape is then stored again, further on. */
+AK_INLINE uint8_t *ak_put_escaped_vector(uint8_t *out, const uint8_t *in, size_t size,
+                                         uint32_t *high)
+{
+    ak_vector bytes = ak_vector_load(in);
+    ak_vector_store(out, bytes);
+    *high |= ak_vector_high(bytes) & ak_first_bits(size);
+    for (uint32_t unsafe = ak_vector_unsafe(bytes) & ak_first_bits(size); AK_UNLIKELY(unsafe);
+         unsafe &= unsafe - 1) {
+        size_t at = (unsigned)__builtin_ctz(unsafe);
+        uint8_t *end = ak_put_escape(out + at, in[at]);
+        ak_vector_store(end, ak_vector_load(in + at + 1));
+        out = end - at - 1;
+    }
+    return out + size;
+}
+
+/* Copies padded text, escaped, and sets a bit in `*high` if any of it is past ASCII. */
 AK_INLINE uint8_t *ak_put_escaped(uint8_t *out, ak_view text, uint32_t *high)
 {
-    const uint8_t *in = text.bytes;
-    for (size_t left = text.size;;) {
-        ak_vector bytes = ak_vector_load(in);
-        ak_vector_store(out, bytes);
-        uint32_t unsafe = ak_vector_unsafe(bytes);
-        size_t clean = AK_VECTOR_BYTES;
-        if (left <= AK_VECTOR_BYTES) {
-            *high |= ak_vector_high(bytes) & ak_first_bits(left);
-            if (AK_LIKELY(!(unsafe & ak_first_bits(left))))
-                return out + left;
-        } else {
-            *high |= ak_vector_high(bytes);
-        }
-        if (AK_UNLIKELY(unsafe)) {
-            size_t before = (size_t)__builtin_ctz(unsafe);
-            out = ak_put_escape(out + before, in[before]);
-            clean = before + 1;
-        } else {
-            out += AK_VECTOR_BYTES;
-        }
-        in += clean;
-        left -= clean;
-    }
+    for (; text.size > AK_VECTOR_BYTES; text.bytes += AK_VECTOR_BYTES, text.size -= AK_VECTOR_BYTES)
+        out = ak_put_escaped_vector(out, text.bytes, AK_VECTOR_BYTES, high);
+    return ak_put_escaped_vector(out, text.bytes, text.size, high);
 }
 
 /* Each appends a whole string, with its quotes. The first takes padded UTF-8; the second makes a

@@ -158,11 +158,24 @@ AK_INLINE ak_cursor parse_value(ak_parser *self, ak_parse_node *node, uint8_t ac
     return AK_LIKELY(done.in) || !optional ? done : ak_parse_failed_in_union(self, optional, at.in);
 }
 
+static AK_OUTLINE ak_cursor parse_any(ak_parser *self, ak_parse_node *node, ak_cursor at,
+                                      uint64_t depth)
+{
+    return parse_value(self, node, node->action, at, depth);
+}
+
+/* A record can go straight to its fields, without the dispatch. */
+AK_INLINE bool is_ready_record(const ak_parser *self, const ak_parse_node *node, ak_cursor at)
+{
+    return node->action == AK_FORM_RECORD && ak_parser_has_room(self, at, 0);
+}
+
 ak_cursor AK_VARIANT(ak_parse_value)(ak_parser *parser, ak_parse_node *node, ak_cursor at,
                                      uint64_t depth)
 {
     at.in = ak_json_skip_space(at.in);
-    return parse_value(parser, node, node->action, at, depth);
+    return is_ready_record(parser, node, at) ? parse_record(parser, node, at, depth + 1)
+                                             : parse_any(parser, node, at, depth);
 }
 
 /* Leaves `guess->field` as the field that comes next. A key that was seen in another place is
@@ -248,7 +261,7 @@ static AK_OUTLINE ak_cursor parse_unordered(ak_parser *self, ak_parse_node *node
                         at);
 }
 
-static ak_cursor parse_record(ak_parser *self, ak_parse_node *node, ak_cursor at, uint64_t depth)
+AK_INLINE ak_cursor parse_fields(ak_parser *self, ak_parse_node *node, ak_cursor at, uint64_t depth)
 {
     if (AK_UNLIKELY(depth > self->most_depth))
         return ak_parse_fail_depth(self, at.in);
@@ -267,6 +280,11 @@ static ak_cursor parse_record(ak_parser *self, ak_parse_node *node, ak_cursor at
             return ak_parse_failed_in_field(self, node->type, expected->position);
         guess = &expected->after;
     }
+}
+
+static ak_cursor parse_record(ak_parser *self, ak_parse_node *node, ak_cursor at, uint64_t depth)
+{
+    return parse_fields(self, node, at, depth);
 }
 
 /* Returns the first item, or the closer, or NULL after a failure. */
@@ -297,7 +315,10 @@ static ak_cursor parse_array(ak_parser *self, ak_parse_node *node, ak_cursor at,
     if (!(at.in = open_collection(self, node, at.in, '[', depth)))
         return AK_FAILED;
     for (bool more = *at.in != ']'; more; count++) {
-        if (AK_UNLIKELY(!(at = parse_value(self, item, item->action, at, depth)).in))
+        /* A call would cost as much as a small record's fields. */
+        at = is_ready_record(self, item, at) ? parse_fields(self, item, at, depth + 1)
+                                             : parse_value(self, item, item->action, at, depth);
+        if (AK_UNLIKELY(!at.in))
             return ak_parse_failed_in_item(self, count);
         at.in = ak_json_skip_space(at.in);
         if ((more = *at.in == ','))

@@ -18,7 +18,9 @@ static bool link_union(ak_arena *arena, ak_parse_node *nodes, ak_parse_node *nod
                        const ak_parse_options *options)
 {
     const ak_type *type = node->type;
-    if (!(node->branches = ak_arena_take(arena, type->count, sizeof(ak_parse_node *))))
+    node->branches = ak_arena_take(arena, type->count, sizeof(ak_parse_node *));
+    node->tag_uses = ak_arena_take(arena, type->count, sizeof *node->tag_uses);
+    if (!node->branches || !node->tag_uses)
         return false;
     for (size_t i = 0; i < type->count; i++)
         node->branches[i] = &nodes[type->members[i].type->index];

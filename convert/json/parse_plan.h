@@ -28,6 +28,8 @@ AK_INLINE void ak_key_guess_learn(ak_key_guess *guess, ak_view text, ak_parse_fi
     guess->field = field;
 }
 
+typedef enum ak_tag_use { AK_TAG_UNSEEN, AK_TAG_ONLY, AK_TAG_OR_KEY } ak_tag_use;
+
 struct ak_parse_field {
     ak_key_guess after;
     ak_parse_node *node;
@@ -48,6 +50,7 @@ struct ak_parse_node {
     ak_key_guess first;
 
     ak_parse_node **branches;
+    ak_tag_use *tag_uses; /* of each branch's name, found when it is first met */
     ak_union_shape shape;
 };
 

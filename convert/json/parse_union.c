@@ -289,17 +289,26 @@ static ak_cursor parse_by_trial(ak_parser *parser, const value *it)
         first.text, ak_excerpt_of(it->node->type->members[choice.rival].name).text, first.text);
 }
 
-/* Whether some branch could take the object as it stands, with its seeming tag as a key. */
-static bool could_be_bare(const value *it)
+static bool some_branch_takes_key(const ak_parse_node *node, ak_view key)
 {
-    ak_view key = it->node->type->members[it->tag].name;
-    for (size_t i = it->node->shape.owner[AK_JSON_OBJECT]; i < it->node->type->count; i++) {
-        const ak_type *type = it->node->branches[i]->type;
+    for (size_t i = node->shape.owner[AK_JSON_OBJECT]; i < node->type->count; i++) {
+        const ak_type *type = node->branches[i]->type;
         if (type->kind == AK_MAP || type->logical == AK_DURATION ||
             (type->kind == AK_RECORD && ak_names_find(&type->keys, key) != AK_NOT_FOUND))
             return true;
     }
     return false;
+}
+
+/* Whether some branch could take the object as it stands, with its seeming tag as a key. */
+static bool could_be_bare(const value *it)
+{
+    ak_tag_use *use = &it->node->tag_uses[it->tag];
+    if (*use == AK_TAG_UNSEEN)
+        *use = some_branch_takes_key(it->node, it->node->type->members[it->tag].name)
+                   ? AK_TAG_OR_KEY
+                   : AK_TAG_ONLY;
+    return *use == AK_TAG_OR_KEY;
 }
 
 static void hint(ak_parser *parser, const char *text)

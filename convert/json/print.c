@@ -94,7 +94,7 @@ static uint8_t *put_duration(uint8_t *out, const uint8_t *parts)
     for (size_t i = 0; i < AK_DURATION_PARTS; i++) {
         out = ak_put_bytes(out, i ? ",\"" : "{\"", 2);
         out = ak_put_bytes(out, ak_duration_parts[i], strlen(ak_duration_parts[i]));
-        out = ak_put_short_integer(AK_PUT_LITERAL(out, "\":"), ak_load32(parts + 4 * i));
+        out = ak_put_integer(AK_PUT_LITERAL(out, "\":"), ak_load32(parts + 4 * i));
     }
     return AK_PUT_LITERAL(out, "}");
 }
@@ -148,7 +148,7 @@ AK_INLINE ak_cursor print_whole(ak_cursor at, ak_kind kind)
 {
     int64_t value;
     at.in = ak_take_whole(at.in, kind, &value);
-    at.out = kind == AK_INT ? ak_put_short_integer(at.out, value) : ak_put_integer(at.out, value);
+    at.out = ak_put_integer(at.out, value);
     return at;
 }
 

@@ -5,6 +5,9 @@
 #include "base/real_text.h"
 #include "base/utf8.h"
 
+const uint8_t ak_json_escaped_by[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
+                                         ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
+
 ak_json_kind ak_json_kind_at(const uint8_t *in)
 {
     switch (*in) {
@@ -46,10 +49,8 @@ static bool take_code_unit(const uint8_t *in, uint32_t *unit)
 
 const uint8_t *ak_json_unescape(const uint8_t *in, uint8_t **out, uint64_t *replaced)
 {
-    static const uint8_t simple[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
-                                        ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
-    if (simple[*in]) {
-        *(*out)++ = simple[*in];
+    if (ak_json_escaped_by[*in]) {
+        *(*out)++ = ak_json_escaped_by[*in];
         return in + 1;
     }
     uint32_t code;

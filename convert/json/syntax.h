@@ -41,6 +41,9 @@ ak_json_kind ak_json_kind_at(const uint8_t *in);
 /* The run of letters, digits, signs and points at `in`: a number or a literal, if it is valid. */
 ak_view ak_json_word_at(const uint8_t *in);
 
+/* By the letter after a backslash: the byte that the two stand for, or 0. */
+extern AK_HIDDEN const uint8_t ak_json_escaped_by[256];
+
 /* Decodes the escape after a backslash, writing up to four bytes. Half a surrogate pair becomes
  * U+FFFD if `replaced` is there to count it. Returns the byte after the escape, or NULL. */
 const uint8_t *ak_json_unescape(const uint8_t *in, uint8_t **out, uint64_t *replaced);

@@ -5,6 +5,29 @@
 #include "base/utf8.h"
 #include "convert/json/parser.h"
 
+/* Copies a vector, with its escapes of one letter undone. It stops early before whatever else a
+ * string cannot hold as it is, which may be its closing quote. */
+AK_INLINE ak_cursor ak_unescape_vector(ak_cursor at, uint32_t *high, bool *stopped)
+{
+    ak_vector bytes = ak_vector_load(at.in);
+    ak_vector_store(at.out, bytes);
+    size_t size = AK_VECTOR_BYTES;
+    for (uint64_t unsafe = ak_vector_unsafe(bytes); unsafe;) {
+        size_t place = (unsigned)__builtin_ctzll(unsafe);
+        uint8_t meant = ak_json_escaped_by[at.in[place + 1]];
+        if ((*stopped = at.in[place] != '\\' || !meant)) {
+            *high |= ak_vector_high(bytes) & ak_first_bits(place);
+            return (ak_cursor){at.in + place, at.out + place};
+        }
+        at.out[place] = meant;
+        ak_vector_store(at.out-- + place + 1, ak_vector_load(at.in + place + 2));
+        unsafe &= ~(UINT64_C(3) << place);
+        size = ak_max(place + 2, AK_VECTOR_BYTES);
+    }
+    *high |= ak_vector_high(bytes);
+    return (ak_cursor){at.in + size, at.out + size};
+}
+
 /* Copies from just inside a string to just past its closing quote. Escapes only ever give valid
  * UTF-8, so it is the input that is checked: that needs no wait for the stores. */
 AK_INLINE ak_cursor ak_copy_unescaped(ak_parser *parser, ak_cursor at)
@@ -12,26 +35,25 @@ AK_INLINE ak_cursor ak_copy_unescaped(ak_parser *parser, ak_cursor at)
     ak_cursor start = at;
     uint32_t high = 0;
     for (;;) {
-        ak_vector bytes = ak_vector_load(at.in);
-        ak_vector_store(at.out, bytes);
-        uint32_t unsafe = ak_vector_unsafe(bytes);
-        high |= ak_vector_high(bytes) & (unsafe - 1) & ~unsafe;
-        if (!unsafe) {
-            at = (ak_cursor){at.in + AK_VECTOR_BYTES, at.out + AK_VECTOR_BYTES};
-            continue;
-        }
-        const uint8_t *stop = at.in + __builtin_ctz(unsafe);
-        uint8_t *out = at.out + __builtin_ctz(unsafe);
+        for (bool stopped = false; !stopped;)
+            at = ak_unescape_vector(at, &high, &stopped);
+        const uint8_t *stop = at.in;
         if (AK_LIKELY(*stop == '"')) {
-            at = (ak_cursor){stop + 1, out};
+            at.in++;
             return !high || AK_VARIANT(ak_utf8_valid)(ak_view_between(start.in, stop))
                        ? at
                        : ak_parse_invalid_string(parser, start, at);
         }
         bool replacing = parser->options.dialect.style.replace_invalid;
-        if (*stop != '\\' || !(at.in = ak_json_unescape(
-                                   stop + 1, &out, replacing ? &parser->counts.replaced : NULL)))
-            return ak_parse_fail_in_string(parser, stop);
+        uint8_t *out = at.out;
+        /* Where one character is spelled by its code, so mostly is the next. */
+        do {
+            stop = at.in;
+            if (*stop != '\\' ||
+                !(at.in = ak_json_unescape(stop + 1, &out,
+                                           replacing ? &parser->counts.replaced : NULL)))
+                return ak_parse_fail_in_string(parser, stop);
+        } while (*at.in == '\\');
         at.out = out;
     }
 }

@@ -12,7 +12,6 @@ static void check_integer(int64_t value)
     EACH_VARIANT (it) {
         uint8_t out[AK_INTEGER_ROOM];
         CHECK_SAME(ak_view_between(out, it->put_integer(out, value)), expected);
-        CHECK_SAME(ak_view_between(out, it->put_short_integer(out, value)), expected);
         int64_t read;
         const uint8_t *end = it->take_integer(expected.bytes, &read);
         CHECK(end ? end == expected.bytes + expected.size && read == value : value == INT64_MIN,
@@ -169,6 +168,36 @@ TEST(reals_are_the_shortest_text_that_libc_reads_back)
     }
 }
 
+static void check_against_dragonbox(double value)
+{
+    if (!isfinite(value) || value == 0)
+        return;
+    uint8_t expected[AK_REAL_ROOM];
+    uint8_t *end = ak_put_scaled(ak_put_sign(expected, value < 0), ak_shortest_double(value));
+    EACH_VARIANT (it) {
+        uint8_t out[AK_REAL_ROOM];
+        CHECK_SAME(ak_view_between(out, it->put_double(out, value)),
+                   ak_view_between(expected, end));
+    }
+}
+
+TEST(the_shortcuts_print_what_dragonbox_does)
+{
+    rng random = {5};
+    for (int i = 0; i < 100000; i++) {
+        double any;
+        rng_fill(&random, (uint8_t *)&any, sizeof any);
+        /* Short decimals and whole numbers are where the calls are close. */
+        double digits = (double)rng_below(&random, ak_powers_of_ten[1 + i % 19]);
+        double near[] = {any, digits / (double)ak_powers_of_ten[i % 11], ldexp(digits, i % 97 - 48),
+                         pow(10, i % 631 - 323)};
+        for (size_t j = 0; j < AK_COUNT(near); j++) {
+            check_against_dragonbox(near[j]);
+            check_against_dragonbox(nextafter(near[j], i % 2 ? INFINITY : 0));
+        }
+    }
+}
+
 TEST(reals_are_read_as_libc_reads_them)
 {
     enum { ROUNDS = 100000 };
@@ -188,7 +217,7 @@ TEST(reals_are_read_as_libc_reads_them)
             const uint8_t *narrow_end = it->take_float(view.bytes, &narrow);
             CHECK(!wide_end || (wide_end == end && wide == strtod(text, NULL)), "%s", text);
             CHECK(!narrow_end || (narrow_end == end && narrow == strtof(text, NULL)), "%s", text);
-            declined += !wide_end + !narrow_end;
+            declined += whole < ak_powers_of_ten[16] ? !wide_end + !narrow_end : 0;
         }
         char scaled[AK_PADDING];
         view = FORMAT(scaled, "%se%d", text, (int)rng_below(&random, 700) - 350);
@@ -208,6 +237,7 @@ int main(void)
         cmocka_unit_test(a_numeral_becomes_a_long_only_exactly),
         cmocka_unit_test(reals_have_a_point_or_an_exponent),
         cmocka_unit_test(reals_are_the_shortest_text_that_libc_reads_back),
+        cmocka_unit_test(the_shortcuts_print_what_dragonbox_does),
         cmocka_unit_test(reals_are_read_as_libc_reads_them),
     };
     return RUN_TESTS(tests);

@@ -23,6 +23,13 @@ static uint32_t unsafe(const uint8_t *in)
     return ak_vector_unsafe(ak_vector_load(in));
 }
 
+static unsigned take_digits16(const uint8_t *in, uint64_t *value)
+{
+    unsigned count = (unsigned)__builtin_ctz(ak_not_digits16(in) | 1U << 16);
+    *value = ak_read_digits(in, count);
+    return count;
+}
+
 static unsigned digits16(uint8_t *out, uint32_t first, uint32_t second, size_t skip)
 {
     ak_digits digits = ak_digits16(first, second);
@@ -41,10 +48,9 @@ const variant AK_VARIANT(variant) = {
     .high = high,
     .unsafe = unsafe,
     .put_padded = ak_put_padded,
-    .take_digits16 = ak_take_digits16,
+    .take_digits16 = take_digits16,
     .digits16 = digits16,
     .put_integer = ak_put_integer,
-    .put_short_integer = ak_put_short_integer,
     .put_double = ak_put_double,
     .put_float = ak_put_float,
     .take_integer = ak_take_integer,

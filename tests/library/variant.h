@@ -17,7 +17,6 @@ typedef struct variant {
     unsigned (*digits16)(uint8_t *out, uint32_t first, uint32_t second, size_t skip);
 
     uint8_t *(*put_integer)(uint8_t *out, int64_t value);
-    uint8_t *(*put_short_integer)(uint8_t *out, int64_t value);
     uint8_t *(*put_double)(uint8_t *out, double value);
     uint8_t *(*put_float)(uint8_t *out, float value);
     const uint8_t *(*take_integer)(const uint8_t *in, int64_t *value);
