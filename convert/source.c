@@ -14,6 +14,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { FIRST_READ = 4 << 10 };
+
 ak_status ak_source_new(const char *const *paths, size_t path_count,
                         const ak_source_options *options, ak_source **source, ak_error *error)
 {
@@ -127,7 +129,9 @@ static ak_status start_input(ak_source *self, uint64_t deadline, ak_error *error
     if (self->state != AK_INPUT_OPENED)
         return AK_OK;
     ak_buffer first = {0};
-    ak_status status = ak_input_gather(input, &first, 1, deadline, error);
+    /* Each look at the magic would otherwise be a read of its own. */
+    ak_status status =
+        ak_input_gather(input, &first, input->stream->may_stall ? 1 : FIRST_READ, deadline, error);
     bool ready = first.size || ak_input_ended(input);
     if (!status)
         status = ak_input_unread(input, &first, 0, error);

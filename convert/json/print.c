@@ -1,8 +1,8 @@
 /* Runs a print plan. A bad record only makes it stop: a walk then says what was wrong.
  *
  * Room is checked once a step. A step stores a vector of text and one value of bounded size, or
- * else makes its own room. It reads one varint or double past the input's end at most, into the
- * padding, before the same check notices. */
+ * else makes its own room. It reads one number or short string past the input's end at most, into
+ * the padding, before the same check notices. */
 #include "base/binary_text.h"
 #include "base/real_text.h"
 #include "base/utf8.h"
@@ -48,14 +48,9 @@ static AK_OUTLINE ak_cursor put_unusual_string(ak_printer *self, ak_cursor at, a
     return resume(self, at.in, 0);
 }
 
-AK_INLINE ak_cursor put_string(ak_printer *self, ak_cursor at, ak_view text)
+/* There is room for the text at its worst. */
+AK_INLINE ak_cursor put_quoted(ak_printer *self, ak_cursor at, ak_view text)
 {
-    if (AK_UNLIKELY((ptrdiff_t)(AK_ESCAPE_GROWTH * text.size) > self->room_end - at.out)) {
-        if (text.size > LONG_STRING)
-            return put_unusual_string(self, at, text);
-        if (!(at = grow(self, at, AK_ESCAPE_GROWTH * text.size)).in)
-            return at;
-    }
     uint32_t high = 0;
     *at.out = '"';
     uint8_t *end = ak_put_escaped(at.out + 1, text, &high);
@@ -65,9 +60,24 @@ AK_INLINE ak_cursor put_string(ak_printer *self, ak_cursor at, ak_view text)
     return (ak_cursor){at.in, end + 1};
 }
 
+AK_INLINE ak_cursor put_string(ak_printer *self, ak_cursor at, ak_view text)
+{
+    if (AK_UNLIKELY((ptrdiff_t)(AK_ESCAPE_GROWTH * text.size) > self->room_end - at.out)) {
+        if (text.size > LONG_STRING)
+            return put_unusual_string(self, at, text);
+        if (!(at = grow(self, at, AK_ESCAPE_GROWTH * text.size)).in)
+            return at;
+    }
+    return put_quoted(self, at, text);
+}
+
 AK_INLINE ak_cursor print_string(ak_printer *self, ak_cursor at)
 {
-    ak_view text;
+    _Static_assert(STEP_ROOM >= AK_VECTOR_BYTES + 2 + AK_ESCAPE_GROWTH * AK_VECTOR_BYTES,
+                   "a step has room for a string of one vector");
+    ak_view text = {at.in + 1, *at.in >> 1};
+    if (AK_LIKELY(!(*at.in & 1) && text.size <= AK_VECTOR_BYTES))
+        return put_quoted(self, (ak_cursor){text.bytes + text.size, at.out}, text);
     at.in = ak_take_sized(at.in, self->end, &text);
     return AK_LIKELY(at.in) ? put_string(self, at, text) : at;
 }
