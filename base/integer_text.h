@@ -57,13 +57,7 @@ AK_INLINE uint64_t ak_magnitude(int64_t value)
 AK_INLINE uint8_t *ak_put_integer(uint8_t *out, int64_t value)
 {
     uint64_t magnitude = ak_magnitude(value);
-    out = ak_put_sign(out, value < 0);
-    if (AK_UNLIKELY(magnitude >= (uint64_t)1e16))
-        return ak_put_digits(out, magnitude, ak_digit_count(magnitude));
-    ak_digits digits = ak_digits_of(magnitude);
-    size_t zeros = (unsigned)__builtin_ctz(ak_digits_nonzero(digits) | 1U << 15);
-    ak_digits_store(out, digits, zeros);
-    return out + 16 - zeros;
+    return ak_put_digits(ak_put_sign(out, value < 0), magnitude, ak_digit_count(magnitude));
 }
 
 /* The same as ak_read_digits, for up to 19. */
