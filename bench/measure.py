@@ -1,5 +1,6 @@
 """Whole processes, measured from outside. A command that fails ends the benchmark."""
 
+import math
 import shlex
 import statistics
 import subprocess
@@ -13,10 +14,15 @@ from programs import Command
 LONG_SECONDS = 3.0
 
 
-def run(command: Command) -> str:
+def run(command: Command, patience: float | None = None) -> str:
     """Discards the output, and returns the messages."""
     done = subprocess.run(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=False
+        command,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        check=False,
+        timeout=patience,
     )
     if done.returncode:
         raise SystemExit(f"{shell_words(command)}: status {done.returncode}\n{done.stderr}")
@@ -30,15 +36,21 @@ def output(command: Command) -> bytes:
     return done.stdout
 
 
-def seconds(commands: Sequence[Command], runs: int) -> list[float]:
-    """The median wall time of each. They take turns, so that a slow spell falls on all alike."""
+def seconds(commands: Sequence[Command], runs: int, patience: float | None = None) -> list[float]:
+    """The median wall time of each, which is infinite past `patience`.
+
+    They take turns, so that a slow spell falls on all alike.
+    """
     times: list[list[float]] = [[] for _ in commands]
     for _ in range(runs):
         for command, taken in zip(commands, times, strict=True):
             if not taken or taken[0] < LONG_SECONDS:
                 start = time.perf_counter()
-                run(command)
-                taken.append(time.perf_counter() - start)
+                try:
+                    run(command, patience)
+                    taken.append(time.perf_counter() - start)
+                except subprocess.TimeoutExpired:
+                    taken.append(math.inf)
     return [statistics.median(taken) for taken in times]
 
 

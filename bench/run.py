@@ -14,6 +14,7 @@ from pathlib import Path
 
 from archiving import archives
 from dataset import Dataset
+from floors import floors
 from library import library, single_messages
 from programs import CODECS, avrokit, find_peers
 from sections import SECTIONS as CONVERSION_SECTIONS
@@ -23,7 +24,17 @@ from unusual import paths, shapes
 from workloads import WORKLOADS
 
 ROOT = Path(__file__).resolve().parent.parent
-SECTIONS = {**CONVERSION_SECTIONS, "archives": archives, "csv": csv, "selection": selection, "library": library, "serializers": single_messages, "shapes": shapes, "paths": paths,}
+SECTIONS = {
+    **CONVERSION_SECTIONS,
+    "archives": archives,
+    "csv": csv,
+    "selection": selection,
+    "library": library,
+    "serializers": single_messages,
+    "floors": floors,
+    "shapes": shapes,
+    "paths": paths,
+}
 
 
 def some_of(names: Collection[str]) -> Callable[[str], list[str]]:

@@ -73,7 +73,9 @@ def foreign_text(random: Random, _: int) -> Record:
 
 
 def escaped_text(random: Random, _: int) -> Record:
-    pairs = (f'\t"{words(random, 1, 1)}": "C:\\{words(random, 1, 2, chr(92))}",\r\n' for _ in range(80))
+    pairs = (
+        f'\t"{words(random, 1, 1)}": "C:\\{words(random, 1, 2, chr(92))}",\r\n' for _ in range(80)
+    )
     return {"text": "".join(pairs)}
 
 
@@ -93,7 +95,11 @@ PAYMENT = record_type(
 )
 # Each has about as many bytes of JSON as that many usual records.
 SHAPES = {
-    "sparse": Workload(record_type("Sparse", **{name: ["null", kind] for name, kind in COLUMNS.items()}), sparse, 100),
+    "sparse": Workload(
+        record_type("Sparse", **{name: ["null", kind] for name, kind in COLUMNS.items()}),
+        sparse,
+        100,
+    ),
     "deep": Workload(nested_type(DEPTH), nested, 5),
     "recursive": Workload(record_type("Tree", label="string", children=array_of("Tree")), tree, 5),
     "maps": Workload(record_type("Counts", counts={"type": "map", "values": "long"}), big_map, 200),

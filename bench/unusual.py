@@ -14,6 +14,8 @@ from sections import Bench, Rows
 from shapes import SHAPES
 
 SMALL_FILES = 10_000
+# polars needs minutes to infer the deep records.
+PATIENCE_SECONDS = 10
 Case = tuple[str, Command | None]
 
 
@@ -93,8 +95,11 @@ def shapes(bench: Bench) -> Rows:
         if not counts[0]:
             raise SystemExit(f"avrokit fails to {row[0][0]}")
         able = {i: it for i, (_, it) in enumerate(row) if it and counts[i] == counts[0]}
-        times = dict(zip(able, seconds(list(able.values()), bench.runs), strict=True))
+        times = dict(
+            zip(able, seconds(list(able.values()), bench.runs, PATIENCE_SECONDS), strict=True)
+        )
         cells = [f"{times[i]:.3f}" if i in times else "" for i in range(len(programs))]
+        cells = [it.replace("inf", f"over {PATIENCE_SECONDS}") for it in cells]
         ours = times.pop(0)
         yield [row[0][0], *cells, f"{min(times.values()) / ours:.1f}x" if times else ""]
 
@@ -102,7 +107,7 @@ def shapes(bench: Bench) -> Rows:
 def routes(bench: Bench, data: Dataset) -> dict[str, Command]:
     pack, avro, schema = bench.avrokit.tool("avro-pack"), data.avro("null"), data.schema()
     cat = data.cat(bench.avrokit, "null")
-    to_csv: Command = [*cat, "--to", "csv"]
+    to_csv: Command = [*cat, "--to", "csv-exact"]
     to_proto: Command = [bench.avrokit.tool("avro2proto"), avro]
     proto = data.output("proto", [*to_proto, "--print-proto"])
     from_proto: Command = [bench.avrokit.tool("proto2avro"), "--proto", proto, "-s", schema]
@@ -112,9 +117,24 @@ def routes(bench: Bench, data: Dataset) -> dict[str, Command]:
         "from JSON": data.pack(bench.avrokit, "null"),
         "inferred": [pack, "--codec", "null", data.json()],
         "to CSV": to_csv,
-        "from CSV": [pack, "--codec", "null", "-s", schema, data.output("csv", to_csv)],
+        "from CSV": [
+            pack,
+            "--codec",
+            "null",
+            "-s",
+            schema,
+            "--from",
+            "csv-exact",
+            data.output("exact.csv", to_csv),
+        ],
         "to messages": [pack, avro, "--to", "soe", "--out-framing", "len32"],
-        "from messages": [*bench.avrokit.cat(data.messages("soe", "len32")), "-s", schema, "--in-framing", "len32"],
+        "from messages": [
+            *bench.avrokit.cat(data.messages("soe", "len32")),
+            "-s",
+            schema,
+            "--in-framing",
+            "len32",
+        ],
         "to Protobuf": to_proto,
         "from Protobuf": [*from_proto, "--codec", "null", data.output("made.binpb", to_proto)],
         "library read": job(bench, "read-avrokit", data, data.count),

@@ -134,9 +134,9 @@ static ak_verdict write_out(void *context, void *argument)
         self->status = self->sink->write(self->sink, batch, self->error);
     if (!self->status)
         self->status = ak_rejects_save(&self->rejects, batch, &self->progress, self->error);
+    add_to_report(self, batch);
     if (!self->status && self->survey.inspector)
         self->status = ak_survey_add(&self->survey, batch, self->error);
-    add_to_report(self, batch);
     if (!self->status && batch->fault.error.status)
         self->status =
             ak_fault_report(&batch->fault, batch->input_name, &self->progress, self->error);

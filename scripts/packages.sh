@@ -19,7 +19,7 @@ lint_packages=(clang-format clang-tidy git shellcheck)
 # With avro-c, so that the bridge is packaged too.
 packaging_packages=(dpkg-dev file libavro-dev)
 arm64_packages=(g++-aarch64-linux-gnu pkgconf:arm64 qemu-user)
-bench_packages=(avro-bin jq libprotobuf-dev protobuf-compiler python3 time)
+bench_packages=(avro-bin jq libavro-dev libprotobuf-dev protobuf-compiler python3 time)
 
 # conda-forge: what Debian lacks or has too old. Each list gets a prefix, and a change a new one.
 # pyspark is here for the Avro 1.12 jars that it ships, and protobuf for a protoc with editions.

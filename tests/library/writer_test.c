@@ -87,6 +87,22 @@ static ak_status new_sink(file_writer *out, ak_format format, ak_resolver *resol
                             &out->sink, &out->error);
 }
 
+TEST(the_report_counts_what_the_sink_changed)
+{
+    ak_schema *schema = schema_of(pair);
+    file_writer out = {0};
+    CHECK_OK(ak_output_open("out", &out.output, &out.error), out.error);
+    CHECK_OK(new_sink(&out, AK_FORMAT_CSV, NULL), out.error);
+    CHECK_OK(ak_writer_new(out.sink, schema, NULL, &out.writer, &out.error), out.error);
+    put_value(&out, RECORD(ak_long(1), ak_string("=SUM(A1)")));
+    put_value(&out, RECORD(ak_long(2), ak_string("x")));
+    CHECK_OK(ak_writer_flush(out.writer, &out.error), out.error);
+    assert_int_equal(ak_writer_report(out.writer).records, 2);
+    assert_int_equal(ak_writer_report(out.writer).guarded_cells, 1);
+    close_writer(&out);
+    ak_schema_free(schema);
+}
+
 TEST(every_other_format_is_written_and_read_back)
 {
     const struct {
@@ -283,6 +299,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(avro_c_reads_what_is_written),
         cmocka_unit_test(a_copy_through_values_prints_as_the_sample),
+        cmocka_unit_test(the_report_counts_what_the_sink_changed),
         cmocka_unit_test(every_other_format_is_written_and_read_back),
         cmocka_unit_test(a_refused_record_leaves_no_trace),
         cmocka_unit_test(no_records_make_a_whole_file_and_none_may_follow),
