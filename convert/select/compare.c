@@ -7,13 +7,15 @@
 
 #define ORDER_OF(a, b) ((a) < (b) ? AK_LESS : (a) > (b) ? AK_GREATER : AK_EQUAL)
 
+enum { DAY_SECONDS = 24 * 60 * 60 };
+
 static bool is_exact_number(ak_form form)
 {
     return form == AK_FORM_INT || form == AK_FORM_LONG || form == AK_FORM_DECIMAL ||
            form == AK_FORM_BIG_DECIMAL;
 }
 
-static uint8_t *encode(uint8_t *out, const ak_literal *literal, ak_view text, ak_error *error)
+static uint8_t *encode(uint8_t *out, ak_literal *literal, ak_view text, ak_error *error)
 {
     const ak_type *type = literal->type;
     if (literal->form == AK_FORM_BOOLEAN) {
@@ -27,8 +29,10 @@ static uint8_t *encode(uint8_t *out, const ak_literal *literal, ak_view text, ak
     if (literal->is_number && ak_form_takes_numbers(literal->form) && literal->form != AK_FORM_TIME)
         return ak_scalar_read_number(out, type, literal->form, &literal->number, error);
     uint8_t midnight[AK_PADDING] = "YYYY-MM-DDT00:00";
-    if (type->clock.has_date && type->clock.has_time && text.size == strlen("YYYY-MM-DD"))
+    if (type->clock.has_date && type->clock.has_time && text.size == strlen("YYYY-MM-DD")) {
         text = ak_view_of(memcpy(midnight, text.bytes, text.size));
+        literal->later_ticks = DAY_SECONDS * ak_powers_of_ten[type->clock.places] - 1;
+    }
     return ak_scalar_read_text(out, type, literal->form, text, (ak_scalar_rules){true, true},
                                error);
 }
@@ -168,10 +172,12 @@ ak_order ak_literal_compare(const ak_literal *literal, const uint8_t *in, const 
     case AK_LONG:
         if (!ak_take_whole(in, type->kind, &whole))
             return AK_UNREADABLE;
-        return literal->by_digits
-                   ? compare_digits(ak_view_between(digits, ak_put_integer(digits, whole)),
-                                    &literal->number)
-                   : ORDER_OF(whole, literal->whole);
+        if (literal->by_digits)
+            return compare_digits(ak_view_between(digits, ak_put_integer(digits, whole)),
+                                  &literal->number);
+        return whole < literal->whole                                              ? AK_LESS
+               : (uint64_t)whole - (uint64_t)literal->whole > literal->later_ticks ? AK_GREATER
+                                                                                   : AK_EQUAL;
     case AK_FLOAT:
     case AK_DOUBLE: {
         double a = real_at(in, type->kind);

@@ -24,6 +24,7 @@ typedef struct ak_literal {
     ak_view encoded;
     ak_view content;
     int64_t whole;
+    uint64_t later_ticks; /* that equal it too, since a date stands for all of its day */
 } ak_literal;
 
 ak_status ak_literal_read(ak_arena *arena, ak_literal *literal, const ak_type *type,
