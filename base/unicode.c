@@ -42,10 +42,11 @@ uint32_t ak_unicode_lower(uint32_t code)
 
 int ak_unicode_width(uint32_t code)
 {
+    if (ak_unicode_is_control(code))
+        return -1;
     if (code < 0x80)
-        return code >= ' ' && code < 0x7f ? 1 : -1;
-    bool reorders = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    if (reorders || !has_tables())
+        return 1;
+    if (!has_tables())
         return -1;
     locale_t own = uselocale(tables);
     int width = wcwidth((wchar_t)code);

@@ -1,6 +1,7 @@
 #include "schema/dump.h"
 
 #include "base/real_text.h"
+#include "base/unicode.h"
 #include "base/utf8.h"
 #include "schema/type.h"
 #include <inttypes.h>
@@ -9,20 +10,26 @@
 static void dump_text(ak_buffer *out, ak_view text, bool quoted)
 {
     static const char special[] = "\"\\\n\r\t";
-    for (size_t at = 0; at < text.size; at++) {
-        const char *found = quoted ? memchr(special, text.bytes[at], sizeof special - 1) : NULL;
-        if (found) {
-            ak_buffer_append_byte(out, '\\');
-            ak_buffer_append_byte(out, "\"\\nrt"[found - special]);
-        } else if (ak_utf8_is_control(text.bytes + at)) {
-            char escape[sizeof "\\u0000"];
-            at += text.bytes[at] >= 0x80;
-            (void)snprintf(escape, sizeof escape, "\\u%04x", text.bytes[at]);
-            ak_buffer_append_text(out, escape);
-        } else {
-            ak_buffer_append_byte(out, text.bytes[at]);
-        }
+    size_t done = 0;
+    for (size_t at = 0, size; at < text.size; at += size) {
+        const uint8_t *in = text.bytes + at;
+        size = *in < 0x80 ? 1 : ak_max(ak_utf8_character_size(in, text.bytes + text.size), 1);
+        uint32_t code = size == 1 ? *in : ak_code_point(in, size);
+        if (quoted ? !ak_unicode_is_control(code) && code != '"' && code != '\\'
+                   : !ak_unicode_is_control(code) || code == '\n' || code == '\t')
+            continue;
+        const char *found = quoted ? memchr(special, *in, sizeof special - 1) : NULL;
+        char escape[sizeof "\\u0000"];
+        if (found)
+            (void)snprintf(escape, sizeof escape, "\\%c", "\"\\nrt"[found - special]);
+        else
+            (void)snprintf(escape, sizeof escape, "\\u%04x", code & 0xffff);
+        ak_buffer_append(out, text.bytes + done, at - done);
+        ak_buffer_append_text(out, escape);
+        done = at + size;
     }
+    if (done < text.size)
+        ak_buffer_append(out, text.bytes + done, text.size - done);
 }
 
 void ak_dump_printable(ak_buffer *out, ak_view text)

@@ -8,7 +8,7 @@
 
 void ak_dump_json(ak_buffer *out, const json_t *value);
 void ak_dump_string(ak_buffer *out, ak_view text);
-/* Valid UTF-8 as it is, but for control characters, which become \u00XX. */
+/* Valid UTF-8 as it is, but for controls other than LF and tab, which become \uXXXX. */
 void ak_dump_printable(ak_buffer *out, ak_view text);
 void ak_dump_integer(ak_buffer *out, int64_t value);
 

@@ -1,5 +1,6 @@
 /* A schema as Avro IDL, in the syntax that has no protocol. */
 #include "base/real_text.h"
+#include "base/unicode.h"
 #include "base/utf8.h"
 #include "schema/dump.h"
 #include "schema/emit.h"
@@ -37,9 +38,10 @@ static ak_view short_name(const ak_type *type)
 static bool fits_comment(const json_t *json)
 {
     ak_view doc = ak_view_of_json(json);
-    for (size_t at = 0; at < doc.size; at++) {
+    for (size_t at = 0, size; at < doc.size; at += size) {
         const uint8_t *here = doc.bytes + at;
-        if ((ak_utf8_is_control(here) && *here != '\n' && *here != '\t') ||
+        size = ak_utf8_character_size(here, doc.bytes + doc.size);
+        if ((ak_unicode_is_control(ak_code_point(here, size)) && *here != '\n' && *here != '\t') ||
             (here[0] == '*' && here[1] == '/') || (!here[1] && (*here == ' ' || *here == '\t')))
             return false;
     }

@@ -130,17 +130,6 @@ static bool print_run(const csv_sink *self, csv_encoder *encoder, ak_batch *batc
     return true;
 }
 
-static void escape_controls(ak_buffer *out, ak_view text)
-{
-    for (size_t start = 0, at = 0; at < text.size; at++) {
-        if (text.bytes[at] == '\n' || text.bytes[at] == '\t') {
-            ak_dump_printable(out, (ak_view){text.bytes + start, at - start});
-            ak_buffer_append_byte(out, text.bytes[at]);
-            start = at + 1;
-        }
-    }
-}
-
 static void print_batch(const ak_sink *sink, ak_batch *batch)
 {
     const csv_sink *self = (const csv_sink *)sink;
@@ -165,7 +154,7 @@ static void print_batch(const ak_sink *sink, ak_batch *batch)
         }
     }
     if (self->for_terminal)
-        escape_controls(&batch->out, ak_buffer_view(text));
+        ak_dump_printable(&batch->out, ak_buffer_view(text));
     batch->out.failed |= text->failed;
 }
 

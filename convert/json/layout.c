@@ -1,8 +1,7 @@
 #include "convert/json/layout.h"
 
-#include "base/utf8.h"
-#include "convert/json/escape.h"
 #include "convert/json/syntax.h"
+#include "schema/dump.h"
 
 static void new_line(ak_buffer *out, size_t depth)
 {
@@ -11,18 +10,6 @@ static void new_line(ak_buffer *out, size_t depth)
     out->bytes[out->size] = '\n';
     memset(ak_buffer_end(out) + 1, ' ', 2 * depth);
     out->size += 1 + 2 * depth;
-}
-
-static void append_for_terminal(ak_buffer *out, ak_view string)
-{
-    for (size_t at = 0; at < string.size && ak_buffer_reserve(out, AK_ESCAPE_GROWTH); at++) {
-        if (ak_utf8_is_control(string.bytes + at)) {
-            at += string.bytes[at] >= 0x80;
-            ak_buffer_end_at(out, ak_put_code_escape(ak_buffer_end(out), string.bytes[at]));
-        } else {
-            ak_buffer_append_byte(out, string.bytes[at]);
-        }
-    }
 }
 
 /* Returns how many bytes it took. */
@@ -56,7 +43,7 @@ static void append_token(ak_buffer *out, ak_view token, ak_layout layout)
     if (layout.color)
         ak_buffer_append_text(out, color_of(token));
     if (layout.for_terminal)
-        append_for_terminal(out, token);
+        ak_dump_printable(out, token);
     else
         ak_buffer_append(out, token.bytes, token.size);
     if (layout.color)

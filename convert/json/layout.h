@@ -6,7 +6,7 @@
 
 typedef struct ak_layout {
     bool indent;       /* by two spaces, as jq does */
-    bool for_terminal; /* DEL and the C1 controls are escaped too, though JSON allows them */
+    bool for_terminal; /* the controls that JSON allows are escaped too */
     bool color;
 } ak_layout;
 

@@ -127,10 +127,10 @@ def test_a_later_wider_row_is_not_cut_to_the_first_page() -> None:
     "flag", ["--to=json", "--pretty", "--to=table", "--to=csv", "--to=tsv", "--print-schema"]
 )
 def test_no_control_code_reaches_the_terminal(flag: str) -> None:
-    codes = "\x1b[2J\x07\x08\r\x7f\x9b"
+    codes = "\x1b[2J\x07\x08\r\x7f\x9b\u202e\u2066"
     text = shown([{f"k{codes}": codes, "list": [codes]}], flag, width=200, NO_COLOR="1")
-    assert "\\u001b" in text
-    assert not re.search("[\0-\x08\x0b-\x1f\x7f-\x9f]", text)
+    assert "\\u001b" in text and "\\u202e" in text
+    assert not re.search("[\0-\x08\x0b-\x1f\x7f-\x9f\u202e\u2066]", text)
 
 
 VALUES = [{"a": 'x":', "b": [1, -2.5e-30], "c": {"d": True, "e": None}, "f": []}]
