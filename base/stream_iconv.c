@@ -1,8 +1,10 @@
 /* A stream that turns another encoding into UTF-8. */
 #include "base/stream.h"
 
+#include "base/lines.h"
 #include <errno.h>
 #include <iconv.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum { READ_BYTES = 64 << 10, LONGEST_CHARACTER = 16 };
@@ -15,7 +17,8 @@ typedef struct iconv_stream {
     ak_buffer foreign;
     ak_buffer converted;
     size_t given;
-    bool stuck; /* at bytes that are no character */
+    uint64_t lines; /* that have been converted whole */
+    bool stuck;     /* at bytes that are no character */
 } iconv_stream;
 
 static void convert(iconv_stream *self)
@@ -33,6 +36,7 @@ static void convert(iconv_stream *self)
     if (self->inner->ended)
         iconv(self->converter, NULL, NULL, &out, &room);
     ak_buffer_end_at(&self->converted, (uint8_t *)out);
+    self->lines += AK_BEST_VARIANT(ak_count_lines)(ak_buffer_view(&self->converted));
     memmove(self->foreign.bytes, in, left);
     self->foreign.size = left;
 }
@@ -44,8 +48,9 @@ static ak_status read_converted(ak_stream *stream, ak_buffer *into, size_t most,
     while (self->given == self->converted.size) {
         if (self->stuck)
             return ak_error_set(error, AK_BAD_DATA,
-                                "the text is not valid %s; name its encoding with --encoding",
-                                self->encoding);
+                                "line %" PRIu64
+                                " is not valid %s; name the right encoding with --encoding",
+                                self->lines + 1, self->encoding);
         size_t had = self->foreign.size;
         if (!ak_buffer_reserve(&self->foreign, READ_BYTES))
             return ak_error_no_memory(error);

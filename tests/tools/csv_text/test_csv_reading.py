@@ -188,6 +188,14 @@ def test_other_encodings_need_naming() -> None:
         assert records(read(text.encode(encoding), "--encoding", encoding)) == BOTH
 
 
+@with_and_without_schema
+@pytest.mark.parametrize("rows", [0, 100_000])
+def test_an_error_in_an_encoding_gives_the_line(rows: int, flags: tuple[str, ...]) -> None:
+    source = b"id,name\n" + b'1,"a\nb"\n' * rows + b"2,\x81\n"
+    done = read(source, *flags, "--encoding", "cp1252")
+    done.fails(BAD_DATA, f"line {2 * rows + 2} is not valid cp1252")
+
+
 def test_rejects_keep_the_header() -> None:
     done = read("id,name\n1,Zoë\nx,Bo\n2,Al\n", *GIVEN, "--rejects", "bad.csv", "-o", "good.avro")
     done.fails(BAD_DATA, "line 3")
