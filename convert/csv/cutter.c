@@ -35,7 +35,7 @@ static uint8_t terminator_of(ak_view text, bool whole)
     for (const uint8_t *in = text.bytes + mark_size(text); in < end; in++) {
         bool toggles = *in == '"' && (quoted || may_open);
         quoted ^= toggles;
-        may_open = toggles || (*in && strchr(AK_CSV_DELIMITERS, *in));
+        may_open = toggles || (may_open && *in == ' ') || (*in && strchr(AK_CSV_DELIMITERS, *in));
         if (*in == '\n' && !quoted)
             return '\n';
         if (*in == '\r' && !quoted) {
@@ -82,7 +82,8 @@ static ak_status seek_header(csv_cutter *self, ak_buffer *raw, bool whole, ak_er
         end_last_row(raw, terminator);
     ak_view text = ak_buffer_view(raw);
     size_t start = mark_size(text);
-    ak_csv_syntax syntax = {(uint8_t)options->csv.delimiter, terminator};
+    ak_csv_syntax syntax = {(uint8_t)options->csv.delimiter, terminator,
+                            self->format != AK_FORMAT_CSV_EXACT};
     if (!syntax.delimiter && self->format == AK_FORMAT_TSV)
         syntax.delimiter = '\t';
     const ak_csv_names *names = self->reading->schema_is_inferred ? NULL : &self->names;

@@ -317,6 +317,7 @@ bool ak_csv_decoder_start(ak_batch *batch, const ak_reading *reading, ak_view he
     if (!mark)
         parser->rules.usual_mark = chunk.syntax.delimiter == ';' ? ',' : '.';
     parser->guarded = chunk.guarded;
+    parser->spaces_before_quotes = chunk.syntax.spaces_before_quotes;
     parser->batch = batch;
     return !ak_buffer_status(&self->header_row, &batch->cut_fault.error);
 }

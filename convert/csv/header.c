@@ -168,6 +168,7 @@ bool ak_csv_find_header(ak_view text, size_t start, const ak_csv_names *names, a
     *header = (ak_csv_header){0};
     for (const char *next = *given ? given : AK_CSV_DELIMITERS; *next && !failed; next++) {
         self.syntax.delimiter = (uint8_t)*next;
+        self.syntax.spaces_before_quotes = syntax.spaces_before_quotes && *next != '\t';
         failed = !ak_csv_rows_start(&self.rows, text, start, self.syntax);
         ak_csv_header found = names ? find_by_names(&self, names) : find_by_shape(&self);
         if (is_better(&found, header))

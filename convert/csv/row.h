@@ -11,8 +11,9 @@ typedef struct ak_row_parser {
     ak_csv_rows rows; /* with a cell for each column that has one */
     ak_csv_columns columns;
     ak_cell_rules rules;
-    bool guarded; /* against formulas */
-    bool spaced;  /* a space after a delimiter is no part of the cell */
+    bool guarded;              /* against formulas */
+    bool spaced;               /* a space after a delimiter is no part of the cell */
+    bool spaces_before_quotes; /* nor are any before its opening quote */
     ak_batch *batch;
     ak_parser json;
     ak_buffer unquoted;
@@ -38,8 +39,11 @@ uint8_t *ak_row_start_group(ak_row_parser *parser, const ak_csv_column **column,
 AK_INLINE ak_view ak_row_cell(const ak_row_parser *parser, size_t index)
 {
     ak_view cell = ak_csv_cell(&parser->rows, index);
-    size_t space = parser->spaced && index && cell.size && *cell.bytes == ' ';
-    return (ak_view){cell.bytes + space, cell.size - space};
+    if (AK_LIKELY(*cell.bytes != ' ') || !index || !cell.size)
+        return cell;
+    if (parser->spaces_before_quotes && cell.bytes[strspn((const char *)cell.bytes, " ")] == '"')
+        return ak_view_trim(cell);
+    return (ak_view){cell.bytes + parser->spaced, cell.size - parser->spaced};
 }
 
 /* The cell's text, or false with the fault set. */

@@ -1,5 +1,12 @@
 #include "convert/csv/scan.h"
 
+static AK_COLD bool follows_spaced_delimiter(ak_csv_syntax syntax, ak_view text, size_t quote)
+{
+    while (quote && text.bytes[quote - 1] == ' ')
+        quote--;
+    return syntax.spaces_before_quotes && quote && text.bytes[quote - 1] == syntax.delimiter;
+}
+
 AK_INLINE void scan_vectors(ak_csv_scan *state, ak_view text, bool lists)
 {
     ak_csv_scan scan = *state;
@@ -21,7 +28,10 @@ AK_INLINE void scan_vectors(ak_csv_scan *state, ak_view text, bool lists)
                 quoted = inside;
                 break;
             }
-            quotes ^= strays & -strays;
+            if (follows_spaced_delimiter(scan.syntax, text, at + (size_t)__builtin_ctz(strays)))
+                may_open |= strays & -strays;
+            else
+                quotes ^= strays & -strays;
         }
         quoted_before = quoted >> 31;
         may_open = (separators | quotes) >> (size - 1) & 1;

@@ -9,7 +9,8 @@
 
 typedef struct ak_csv_syntax {
     uint8_t delimiter;
-    uint8_t terminator; /* LF, which a CR may come before, or CR alone */
+    uint8_t terminator;        /* LF, which a CR may come before, or CR alone */
+    bool spaces_before_quotes; /* as in a, "b,c" */
 } ak_csv_syntax;
 
 /* Zeroed but for the syntax, it stands at the start of a row. */

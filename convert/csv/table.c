@@ -150,7 +150,7 @@ static void append_header(ak_table *self)
 static bool start_page(ak_table *self)
 {
     return ak_csv_rows_start(&self->rows, ak_buffer_view(&self->page), 0,
-                             (ak_csv_syntax){',', '\n'});
+                             (ak_csv_syntax){',', '\n', false});
 }
 
 static ak_status show_page(ak_table *self, ak_error *error)

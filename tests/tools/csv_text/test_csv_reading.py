@@ -65,6 +65,21 @@ def test_one_column_of_data_is_not_taken_for_titles(rows: list[str]) -> None:
     assert records(read("\n".join(["note", *rows]))) == [{"note": it} for it in rows if it]
 
 
+@with_and_without_schema
+@pytest.mark.parametrize("header", ["id,name", "id, name", '"id", "name"'])
+def test_spaces_may_come_before_a_quote(header: str, flags: tuple[str, ...]) -> None:
+    counts = [1 + it % 40 for it in range(20_000)]
+    source = header + "".join(f'\n{it},{" " * it}"b, ""c"",\n"' for it in counts)
+    done = read(source, *flags)
+    expected = [{"id": it, "name": 'b, "c",\n'} for it in counts]
+    assert records(done, *["space after"] * (" " in header)) == expected
+
+
+def test_exact_csv_and_tsv_keep_spaces_and_the_quotes_after_them() -> None:
+    for form, source in ("csv-exact", 'a,b\n1, "x"\n'), ("tsv", 'a\tb\n1\t "x"\n'):
+        assert records(read(source, "--from", form)) == [{"a": 1, "b": ' "x"'}]
+
+
 def test_data_that_spells_field_names_is_not_taken_for_the_header() -> None:
     schema = inline(record("R", a="string", b=["null", "string"]))
     done = read("a,c,c\nx,y,z\na,b,z\n", "-s", schema, "--unknown", "drop")
