@@ -141,6 +141,6 @@ ak_status ak_csv_bind(ak_csv_binding *binding, ak_row_parser *parser, const ak_r
     parser->columns = names.columns;
     for (ak_csv_column *column = names.columns.first; column < names.columns.end; column++)
         column->json = ak_parse_node_for(root, column->type);
-    binding->takes_empty_rows = !reading->schema_is_inferred && all_take_null(&names.columns);
+    binding->takes_empty_rows = all_take_null(&names.columns);
     return AK_OK;
 }

@@ -149,9 +149,10 @@ static bool is_skipped(const csv_decoder *self)
         ak_csv_filled_cells(rows))
         return false;
     /* A row of "" or of spaces alone is how a record of one such string is printed. */
+    if (self->reading->schema_is_inferred)
+        return self->binding.cells > 1 || rows->cells > 1 || first != '"';
     bool has_text = false;
-    for (const ak_csv_column *it = self->parser.columns.first;
-         !self->reading->schema_is_inferred && it < self->parser.columns.end; it++)
+    for (const ak_csv_column *it = self->parser.columns.first; it < self->parser.columns.end; it++)
         has_text |= it->cell < rows->cells && ak_csv_cell(rows, it->cell).size &&
                     it->type->kind >= AK_BYTES && it->action < AK_FORM_DECIMAL;
     return rows->cells < self->binding.cells || !(has_text || self->binding.takes_empty_rows);

@@ -130,6 +130,11 @@ def test_an_empty_row_is_a_record_only_where_all_may_be_null() -> None:
     assert records(read('a,b\n,\n\n,""\n', "-s", schema)) == expected
 
 
+def test_an_inferred_single_column_keeps_its_empty_strings() -> None:
+    assert records(read('a\nx\n""\ny\n')) == [{"a": "x"}, {"a": ""}, {"a": "y"}]
+    assert records(read('a\n1\n""\n')) == [{"a": 1}, {"a": None}]
+
+
 def test_a_quote_inside_a_bare_cell_is_a_letter() -> None:
     done = read('id,name\n1,5" disk\n2,6" disk\n')
     assert [it["name"] for it in records(done)] == ['5" disk', '6" disk']
