@@ -20,7 +20,8 @@ typedef struct csv_decoder {
     bool started;
     size_t valid_end; /* of UTF-8 */
     ak_buffer repaired;
-    ak_run run; /* under way */
+    ak_run run;          /* under way */
+    ak_buffer row_texts; /* an ak_view for each record, where a reader schema may reject it */
     /* While a schema is inferred. */
     ak_arena sketches;
     ak_sketcher *columns;
@@ -36,11 +37,11 @@ static uint64_t lines_before(const csv_decoder *self, const ak_batch *batch, siz
 }
 
 /* A column counts cells here, as a spreadsheet does. */
-static void place_fault(const csv_decoder *self, ak_batch *batch, size_t row, bool in_record)
+static void place_fault(const csv_decoder *self, ak_batch *batch, size_t row, uint64_t record)
 {
     batch->fault.line = lines_before(self, batch, row) + 1;
     batch->fault.column = self->parser.failed_cell + 1;
-    batch->fault.record = in_record ? batch->progress.records + 1 : 0;
+    batch->fault.record = record;
 }
 
 static bool check_encoding(csv_decoder *self, ak_batch *batch)
@@ -158,24 +159,41 @@ static bool is_skipped(const csv_decoder *self)
     return rows->cells < self->binding.cells || !(has_text || self->binding.takes_empty_rows);
 }
 
+/* Makes a reject of a row, whose record the fault has. */
+static void save_row(csv_decoder *self, ak_batch *batch, ak_view row)
+{
+    size_t start = batch->rejected_bytes.size;
+    ak_buffer_append(&batch->rejected_bytes, row.bytes, row.size);
+    if (AK_ITEM_COUNT(batch->rejects, ak_reject) < AK_EXPLAINED_REJECTS)
+        place_fault(self, batch, (size_t)(row.bytes - batch->raw.bytes), batch->fault.record);
+    ak_batch_add_reject(batch, start);
+}
+
+static bool save_reject(ak_decoder *decoder, ak_batch *batch, const ak_run *run, ak_view record)
+{
+    (void)run;
+    (void)record;
+    csv_decoder *self = (csv_decoder *)decoder;
+    if (ak_buffer_status(&self->row_texts, &batch->fault.error))
+        return false;
+    self->parser.failed_cell = 0;
+    save_row(self, batch, AK_ITEMS(self->row_texts, ak_view)[batch->fault.record - 1]);
+    return true;
+}
+
 /* Returns false where the failure must end the run. */
 static bool reject_row(csv_decoder *self, ak_batch *batch)
 {
-    const ak_csv_rows *rows = &self->parser.rows;
-    bool goes_on = self->reading->keeps_rejects && ak_status_blames_data(batch->fault.error.status);
-    if (goes_on && self->columns) {
+    if (!self->reading->keeps_rejects || !ak_status_blames_data(batch->fault.error.status)) {
+        place_fault(self, batch, self->parser.rows.start, batch->progress.records + 1);
+        return false;
+    }
+    if (self->columns) {
         batch->fault.error.status = AK_OK;
         return true;
     }
-    if (!goes_on || AK_ITEM_COUNT(batch->rejects, ak_reject) < AK_EXPLAINED_REJECTS)
-        place_fault(self, batch, rows->start, true);
-    if (!goes_on)
-        return false;
-    size_t start = batch->rejected_bytes.size;
-    ak_buffer_append(&batch->rejected_bytes, rows->text.bytes + rows->start,
-                     rows->end - rows->start);
     batch->fault.record = ++batch->progress.records;
-    ak_batch_add_reject(batch, start);
+    save_row(self, batch, ak_csv_row(&self->parser.rows));
     ak_batch_turn_run(batch, &self->run);
     return true;
 }
@@ -192,7 +210,7 @@ static void check_rest(csv_decoder *self, ak_batch *batch)
     self->parser.failed_cell =
         AK_ITEM_COUNT(rows->separators, uint32_t) -
         (size_t)(rows->cell_ends + rows->cells - AK_ITEMS(rows->separators, uint32_t));
-    place_fault(self, batch, rows->end, true);
+    place_fault(self, batch, rows->end, batch->progress.records + 1);
 }
 
 /* What was made of the file's first rows, where the user may have meant otherwise. */
@@ -221,7 +239,7 @@ static bool start_chunk(csv_decoder *self, ak_batch *batch)
     size_t first_row = self->chunk.first_row;
     if (!self->bound && ak_csv_bind(&self->binding, parser, self->reading,
                                     ak_buffer_view(&self->header_row), self->chunk.syntax, error)) {
-        place_fault(self, batch, first_row ? first_row - self->header_row.size : 0, false);
+        place_fault(self, batch, first_row ? first_row - self->header_row.size : 0, 0);
         return false;
     }
     self->bound = self->started = true;
@@ -259,12 +277,17 @@ static bool decode(ak_decoder *decoder, ak_batch *batch)
     batch->rejects_header = ak_buffer_view(&self->header_row);
     self->run = (ak_run){.schema = self->reading->options.schema};
     ak_batch_turn_run(batch, &self->run);
+    bool keeps_texts = self->reading->keeps_rejects && self->reading->reader_schema;
+    self->row_texts.size = 0;
     bool full = false;
     bool failed = false;
     while (!failed && !(full = batch->data.size >= AK_PART_BYTES) &&
            ak_csv_next_row(&self->parser.rows)) {
         if (is_skipped(self))
             continue;
+        if (AK_UNLIKELY(keeps_texts))
+            ak_buffer_append(&self->row_texts, (ak_view[]){ak_csv_row(&self->parser.rows)},
+                             sizeof(ak_view));
         bool taken = check_width(self, batch) && check_encoding(self, batch) &&
                      (self->columns ? sketch_row(self) : convert_row(self, batch));
         batch->progress.records += taken;
@@ -284,6 +307,7 @@ static void free_decoder(ak_decoder *decoder)
     csv_decoder *self = (csv_decoder *)decoder;
     ak_buffer_clear(&self->header_row);
     ak_buffer_clear(&self->repaired);
+    ak_buffer_clear(&self->row_texts);
     ak_arena_clear(&self->binding.arena);
     ak_arena_clear(&self->sketches);
     ak_csv_rows_clear(&self->parser.rows);
@@ -297,7 +321,7 @@ bool ak_csv_decoder_start(ak_batch *batch, const ak_reading *reading, ak_view he
                           ak_csv_chunk chunk)
 {
     csv_decoder *self =
-        ak_batch_decoder(batch, &(ak_decoder){decode, free_decoder, NULL}, sizeof *self);
+        ak_batch_decoder(batch, &(ak_decoder){decode, free_decoder, save_reject}, sizeof *self);
     if (!self)
         return false;
     self->bound &= ak_view_equal(header_row, ak_buffer_view(&self->header_row)) &&

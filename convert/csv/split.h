@@ -41,6 +41,12 @@ AK_INLINE bool ak_csv_next_row(ak_csv_rows *rows)
     return true;
 }
 
+/* With its terminator. */
+AK_INLINE ak_view ak_csv_row(const ak_csv_rows *rows)
+{
+    return (ak_view){rows->text.bytes + rows->start, rows->end - rows->start};
+}
+
 /* With its quotes, if it has them. */
 AK_INLINE ak_view ak_csv_cell(const ak_csv_rows *rows, size_t index)
 {

@@ -216,6 +216,16 @@ def test_an_error_in_an_encoding_gives_the_line(rows: int, flags: tuple[str, ...
     done.fails(BAD_DATA, f"line {2 * rows + 2} is not valid cp1252")
 
 
+def test_rows_that_the_reader_schema_refuses_are_rejects() -> None:
+    writer = inline(record("R", id="long", name=["null", "string"]))
+    good, bad = "1,Zoë\n\n" * 50_000, ["x,Bo\n", "3,\n", "y,\n", "4,\r\n"]
+    flags = ("-s", writer, "--reader-schema", inline(PEOPLE), "--rejects", "bad.csv")
+    done = read("id,name\n" + good.join(bad), *flags, "-o", "good.avro")
+    done.fails(BAD_DATA, "line 100003, column 1, record 50002, field name")
+    assert Path("bad.csv").read_bytes().decode() == "id,name\n" + "".join(bad)
+    assert cat("--count", "good.avro").ok().text == "150000\n"
+
+
 def test_rejects_keep_the_header() -> None:
     done = read("id,name\n1,Zoë\nx,Bo\n2,Al\n", *GIVEN, "--rejects", "bad.csv", "-o", "good.avro")
     done.fails(BAD_DATA, "line 3")
