@@ -9,6 +9,7 @@
 typedef struct tidier {
     ak_buffer *compact;
     ak_buffer for_jansson;
+    bool lenient;
 } tidier;
 
 static void keep(tidier *texts, ak_view token)
@@ -62,6 +63,40 @@ static void keep_word(tidier *texts, ak_view word)
         ak_buffer_append_text(&texts->for_jansson, ".0");
 }
 
+/* Whether an escape is that of a surrogate whose second digit is one of these. */
+static bool is_surrogate(const uint8_t *in, const uint8_t *end, const char *digits)
+{
+    return end - in > 6 && in[0] == '\\' && in[1] == 'u' && tolower(in[2]) == 'd' && in[3] &&
+           strchr(digits, tolower(in[3])) && isxdigit(in[4]) && isxdigit(in[5]);
+}
+
+/* Java writes half a surrogate pair where a string was cut, and reads a doc that is not UTF-8.
+ * jansson takes neither. The compact text keeps the half, since JSON allows it. */
+static void keep_flawed_string(tidier *texts, ak_view string)
+{
+    ak_buffer *compact = texts->compact;
+    ak_view doc = ak_view_of("\"doc\":");
+    size_t start = compact->size;
+    if (start >= doc.size && memcmp(ak_buffer_end(compact) - doc.size, doc.bytes, doc.size) == 0)
+        ak_utf8_repair(compact, string);
+    else
+        ak_buffer_append(compact, string.bytes, string.size);
+    if (compact->failed)
+        return;
+    size_t size = compact->size - start;
+    ak_buffer_append(&texts->for_jansson, compact->bytes + start, size);
+    if (texts->for_jansson.failed)
+        return;
+    uint8_t *end = ak_buffer_end(&texts->for_jansson);
+    for (uint8_t *in = end - size; in < end && (in = memchr(in, '\\', (size_t)(end - in)));
+         in += 2) {
+        if (is_surrogate(in, end, "89ab") && is_surrogate(in + 6, end, "cdef"))
+            in += 6;
+        else if (is_surrogate(in, end, "89abcdef"))
+            AK_PUT_LITERAL(in, "\\ufffd");
+    }
+}
+
 static size_t tidy_token(tidier *texts, ak_view rest)
 {
     uint8_t first = rest.bytes[0];
@@ -72,6 +107,9 @@ static size_t tidy_token(tidier *texts, ak_view rest)
             ak_buffer_append_byte(&texts->for_jansson, rest.bytes[i] == '\n' ? '\n' : ' ');
     } else if ((size = word_size(rest))) {
         keep_word(texts, (ak_view){rest.bytes, size});
+    } else if (first == '"' && texts->lenient) {
+        size = string_size(rest);
+        keep_flawed_string(texts, (ak_view){rest.bytes, size});
     } else {
         /* After a slash that starts no comment nothing is valid, so nothing more is searched. */
         size = first == '"' ? string_size(rest) : first == '/' ? rest.size : 1;
@@ -98,7 +136,7 @@ ak_status ak_document_parse(ak_view text, ak_strictness strictness, json_t **jso
 {
     if (ak_is_wide_text(text))
         return ak_error_set(error, AK_BAD_DATA, "the schema is UTF-16 text; save it as UTF-8");
-    tidier texts = {.compact = compact};
+    tidier texts = {.compact = compact, .lenient = strictness == AK_LENIENT};
     size_t at = ak_view_starts_with(text, ak_view_of(AK_UTF8_BOM)) ? sizeof AK_UTF8_BOM - 1 : 0;
     while (at < text.size)
         at += tidy_token(&texts, (ak_view){text.bytes + at, text.size - at});

@@ -131,3 +131,18 @@ def test_a_schema_file_that_is_missing_empty_or_not_json() -> None:
     pack("-s", "none.avsc").fails(IO_FAILED, "none.avsc", "No such file")
     pack("-s", write("empty.avsc", "")).fails(BAD_DATA, "empty.avsc", "empty")
     pack("-s", write("comma.avsc", '{\n"type": "int",\n}')).fails(BAD_DATA, "comma.avsc", "line 3")
+
+
+@pytest.mark.parametrize(
+    ("doc", "shown"),
+    [
+        (rb"cut \ud83d", "cut \ud83d"),
+        (rb"\uDE00\ud83d\ud83d\ude00\\ud83d", "\ude00\ud83d\U0001f600\\ud83d"),
+        (b"gr\xf6\xdfe", "gr\ufffd\ufffde"),
+    ],
+)
+def test_a_flawed_doc_does_not_lock_a_container(doc: bytes, shown: str) -> None:
+    sound = header({"type": "int", "doc": "?" * len(doc)})
+    data = sound.replace(b"?" * len(doc), doc) + block(1, long(7))
+    assert cat(stdin=pack(stdin=data).ok().stdout).ok().values == [7]
+    assert json.loads(cat("--print-schema", stdin=data).ok().text)["doc"] == shown
