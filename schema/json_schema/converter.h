@@ -26,6 +26,7 @@ typedef struct ak_converter {
     ak_buffer records;  /* those that have a name, and may still lack their fields */
     size_t depth;
     uint64_t repeated_types;
+    bool starved; /* while defaults are translated */
 } ak_converter;
 
 /* node.c */
@@ -45,7 +46,12 @@ bool ak_keyword_unenforced(ak_converter *self, const char *keyword);
 /* The first keyword, other than `except`, that says what a value is made of; or NULL. */
 const char *ak_shaping_keyword(const json_t *json, const char *except);
 
-/* union.c: one type for an array of alternatives, whose reference it takes. */
+/* union.c */
+/* What a name stands for. Any other type is its own declaration. */
+const json_t *ak_declaration_of(const ak_converter *self, const json_t *type);
+/* Such as "long" or "record", for a type that is no union. */
+const char *ak_kind_of_type(const ak_converter *self, const json_t *type);
+/* One type for an array of alternatives, whose reference it takes. */
 json_t *ak_unite(ak_converter *self, const ak_node *node, json_t *alternatives);
 
 /* convert.c */
@@ -57,6 +63,9 @@ json_t *ak_declare_node(ak_converter *self, const ak_node *node, const char *kin
 json_t *ak_convert_object(ak_converter *self, const ak_node *node);
 /* Gives their fields to the records so far, and to those that this brings. */
 bool ak_fill_records(ak_converter *self);
+
+/* default.c: once every record has its fields, turns a field's default into Avro's spelling. */
+bool ak_settle_default(ak_converter *self, json_t *field);
 
 /* scalar.c */
 json_t *ak_convert_string(ak_converter *self, const ak_node *node);

@@ -69,6 +69,16 @@ static json_t *required_keys(ak_converter *self, const ak_node *node)
     return ak_converter_check(self, keys);
 }
 
+/* The property's own, or else that of the definition which it refers to. */
+static json_t *default_of(ak_converter *self, const ak_node *node)
+{
+    if (!json_object_get(node->json, "default") && json_object_get(node->json, "$ref")) {
+        node = ak_node_follow(self, node);
+        self->starved |= !node;
+    }
+    return node ? json_object_get(node->json, "default") : NULL;
+}
+
 static json_t *convert_field(ak_converter *self, const ak_node *node, json_t *taken, bool required)
 {
     json_t *type = ak_convert_node(self, node);
@@ -80,7 +90,10 @@ static json_t *convert_field(ak_converter *self, const ak_node *node, json_t *ta
     json_t *doc = json_object_get(node->json, "description");
     if (json_is_string(doc))
         field = ak_json_with(field, "doc", json_incref(doc));
-    return ak_converter_check(self, required ? field : ak_json_with(field, "default", json_null()));
+    json_t *fallback = default_of(self, node);
+    if (fallback || !required)
+        field = ak_json_with(field, "default", fallback ? json_incref(fallback) : json_null());
+    return ak_converter_check(self, field);
 }
 
 static bool add_fields(ak_converter *self, const ak_node *properties, const json_t *required,
@@ -122,5 +135,12 @@ bool ak_fill_records(ak_converter *self)
         if (!fill_record(self, AK_ITEMS(self->records, record)[i]))
             return false;
     }
-    return true;
+    for (size_t i = 0; i < AK_ITEM_COUNT(self->records, record); i++) {
+        json_t *fields = json_object_get(AK_ITEMS(self->records, record)[i].declaration, "fields");
+        for (size_t k = 0; k < json_array_size(fields); k++) {
+            if (!ak_settle_default(self, json_array_get(fields, k)))
+                return false;
+        }
+    }
+    return !self->starved || ak_converter_check(self, NULL);
 }

@@ -5,17 +5,21 @@
 
 typedef enum family { OTHER, NUMBER, TEXT, ARRAY, MAP } family;
 
-static const char *kind_of(const ak_converter *self, const json_t *type)
+const json_t *ak_declaration_of(const ak_converter *self, const json_t *type)
 {
     const json_t *declared = json_object_get(self->declarations, json_string_value(type));
-    if (declared)
-        type = json_array_get(declared, 0);
+    return declared ? json_array_get(declared, 0) : type;
+}
+
+const char *ak_kind_of_type(const ak_converter *self, const json_t *type)
+{
+    type = ak_declaration_of(self, type);
     return json_string_value(json_is_string(type) ? type : json_object_get(type, "type"));
 }
 
 static family family_of(const ak_converter *self, const json_t *type)
 {
-    ak_view kind = ak_view_of(kind_of(self, type));
+    ak_view kind = ak_view_of(ak_kind_of_type(self, type));
     if (json_object_get(type, "logicalType") || ak_view_is(kind, "string") ||
         ak_view_is(kind, "enum"))
         return TEXT;
@@ -52,7 +56,7 @@ static json_t *merge(ak_converter *self, const ak_node *node, json_t *a, json_t 
     return ak_node_fail(self, node,
                         "an Avro union holds only one %s, and \"oneOf\" or \"anyOf\" has two; move "
                         "the choice into \"%s\"",
-                        kind_of(self, a), both == MAP ? "additionalProperties" : "items");
+                        ak_kind_of_type(self, a), both == MAP ? "additionalProperties" : "items");
 }
 
 static bool add(ak_converter *self, const ak_node *node, json_t *slots, json_t *type)
@@ -74,7 +78,7 @@ static bool spare_numbers(ak_converter *self, const ak_node *node, json_t *slots
 {
     const json_t *text = json_object_get(slots, "a string");
     if (!json_object_get(slots, "a number") || !json_is_object(text) ||
-        strcmp(kind_of(self, text), "string") == 0)
+        strcmp(ak_kind_of_type(self, text), "string") == 0)
         return true;
     json_t *string = ak_converter_check(self, json_string("string"));
     bool fine = string && add(self, node, slots, string);

@@ -89,9 +89,56 @@ def test_type_chooses_a_definition() -> None:
     fp(source).fails(BAD_DATA, "--type")
 
 
+POINT = object_of({"x pos": INTEGER, "on": DATE, "z": {**INTEGER, "default": 3}})
+
+
+@pytest.mark.parametrize("required", [[], ["it"]])
+@pytest.mark.parametrize(
+    ("schema", "default", "filled"),
+    [
+        (INTEGER, 5, 5),
+        ({"type": "number"}, 2, 2.0),
+        ({"type": ["null", "string", "boolean"]}, False, False),
+        ({"enum": ["a", "b"]}, "b", "b"),
+        (DATE, "2024-03-01", "2024-03-01"),
+        ({**DATE, "format": "date-time"}, "2024-03-01T01:00:00+01:00", "2024-03-01T00:00:00.000000Z"),
+        ({"items": DATE}, ["2024-03-01"], ["2024-03-01"]),
+        ({"additionalProperties": INTEGER}, {"k": 1}, {"k": 1}),
+        (POINT, {"x pos": 1}, {"x pos": 1, "on": None, "z": 3}),
+    ],
+)
+def test_a_default_fills_a_missing_key(
+    schema: Any, default: Any, filled: Any, required: list[str]
+) -> None:
+    whole = object_of({"it": {**schema, "default": default}}, required=required)
+    assert round_trip(whole, {}) == [{"it": filled}]
+
+
+def test_a_default_may_come_from_a_definition_and_leads_its_union() -> None:
+    schema = object_of({"it": {"$ref": "#/$defs/n"}}, **{"$defs": {"n": {**INTEGER, "default": 1}}})
+    assert shown(json.dumps(schema))["fields"] == [field("it", ["long", "null"], default=1)]
+
+
+@pytest.mark.parametrize(
+    ("schema", "default"),
+    [
+        (INTEGER, "1"),
+        (DATE, 5),
+        (DATE, "today"),
+        ({"enum": ["a"]}, "b"),
+        (POINT, {"y": 1}),
+        ({"oneOf": [POINT, object_of({"y": INTEGER})]}, {"y": 1}),
+        ({"$ref": "#"}, {}),
+    ],
+)
+def test_a_default_that_cannot_be_kept_is_noted(schema: Any, default: Any) -> None:
+    done = show(json.dumps(object_of({"it": {**schema, "default": default}})))
+    assert json.loads(done.ok("not enforced: default").text)["fields"][0]["default"] is None
+
+
 def test_each_unenforced_keyword_is_named_once() -> None:
     bounded = {**INTEGER, "minimum": 0}
-    source = write("s.json", json.dumps(object_of({"a": bounded, "b": {**bounded, "default": 1}})))
+    source = write("s.json", json.dumps(object_of({"a": bounded, "b": {**bounded, "default": ""}})))
     assert pack("-s", source, stdin='{"a":-1}').ok("s.json").stderr.splitlines() == [
         "avro-pack: s.json: these JSON Schema keywords are not enforced: minimum, default"
     ]
