@@ -2,6 +2,7 @@
  * fields by their names. A default need not fit its schema, and then counts as none. */
 #include "schema/emit.h"
 #include "schema/json_schema/converter.h"
+#include <math.h>
 
 /* Each gives a new reference, or NULL for a value that does not fit. */
 static json_t *translate(ak_converter *self, const json_t *type, json_t *value);
@@ -117,6 +118,11 @@ static json_t *translate(ak_converter *self, const json_t *type, json_t *value)
         return translate_items(self, json_object_get(type, "values"), value);
     if (json_is_array(value) && ak_view_is(kind, "array"))
         return translate_items(self, json_object_get(type, "items"), value);
+    /* In JSON Schema, 1.0 is an integer. */
+    double real = json_real_value(value);
+    if (json_is_real(value) && fabs(real) < 0x1p53 && real == floor(real) &&
+        ak_view_is(ak_view_of_json(type), "long"))
+        return built(self, json_integer((json_int_t)real));
     bool fits = ak_view_is(kind, "double") ? json_is_number(value)
                 : ak_view_is(kind, "long") ? json_is_integer(value) && json_is_string(type)
                 : ak_view_is(kind, "null") ? json_is_null(value)

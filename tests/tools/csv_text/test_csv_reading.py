@@ -221,7 +221,7 @@ def test_rows_that_the_reader_schema_refuses_are_rejects() -> None:
     good, bad = "1,Zoë\n\n" * 50_000, ["x,Bo\n", "3,\n", "y,\n", "4,\r\n"]
     flags = ("-s", writer, "--reader-schema", inline(PEOPLE), "--rejects", "bad.csv")
     done = read("id,name\n" + good.join(bad), *flags, "-o", "good.avro")
-    done.fails(BAD_DATA, "line 100003, column 1, record 50002, field name")
+    done.fails(BAD_DATA, "line 100003, column 1, record 50002: in field name")
     assert Path("bad.csv").read_bytes().decode() == "id,name\n" + "".join(bad)
     assert cat("--count", "good.avro").ok().text == "150000\n"
 

@@ -97,6 +97,7 @@ POINT = object_of({"x pos": INTEGER, "on": DATE, "z": {**INTEGER, "default": 3}}
     ("schema", "default", "filled"),
     [
         (INTEGER, 5, 5),
+        (INTEGER, 5.0, 5),
         ({"type": "number"}, 2, 2.0),
         ({"type": ["null", "string", "boolean"]}, False, False),
         ({"enum": ["a", "b"]}, "b", "b"),
