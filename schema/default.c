@@ -54,14 +54,7 @@ static bool encode_binary(encoder *self, const ak_type *type, ak_view text)
 
 static bool encode_symbol(encoder *self, const ak_type *type, ak_view symbol)
 {
-    /* The table needs padding after what it looks up, which the buffer has. */
-    size_t start = self->out.size;
-    if (!ak_buffer_reserve(&self->out, symbol.size))
-        return false;
-    ak_buffer_append(&self->out, symbol.bytes, symbol.size);
-    uint32_t position =
-        ak_names_find(&type->positions, (ak_view){self->out.bytes + start, symbol.size});
-    self->out.size = start;
+    uint32_t position = ak_member_named(type, symbol);
     ak_buffer_append_long(&self->out, position);
     return position != AK_NOT_FOUND;
 }

@@ -2,15 +2,11 @@
 #ifndef AK_SCHEMA_EMIT_H
 #define AK_SCHEMA_EMIT_H
 
-#include "schema/pick.h"
+#include "schema/type.h"
 
 /* A schema of one of `schema`'s types alone, with all that it uses. */
 ak_status ak_schema_of_type(const ak_schema *schema, const ak_type *type, const ak_limits *limits,
                             ak_schema **alone, ak_error *error);
-
-/* A reader schema of what is picked, in the order that it was. */
-ak_status ak_schema_of_pick(const ak_schema *schema, const ak_pick *pick, const ak_limits *limits,
-                            ak_schema **picked, ak_error *error);
 
 /* For building JSON with one check at the end. Each takes both references, and gives back the
  * first, or NULL if either is NULL or memory runs out. */

@@ -67,12 +67,6 @@ static size_t enter(matcher *self, const char *mark, ak_view name)
     return before;
 }
 
-static ak_view short_name(ak_view name)
-{
-    size_t skip = ak_namespace_of(name).size;
-    return skip ? (ak_view){name.bytes + skip + 1, name.size - skip - 1} : name;
-}
-
 /* Sets the key for `recall` and `note`. `which` is a kind, or the index of a writer's type. */
 static void aim(matcher *self, const ak_type *reader, topic about, uint32_t which, ak_view name)
 {
@@ -110,7 +104,7 @@ static void index_branch(matcher *self, const ak_type *reader, uint32_t position
 {
     aim(self, reader, KIND, branch->kind, ak_view_of(""));
     note(self, position);
-    aim(self, reader, SHORT_NAME, branch->kind, short_name(branch->name));
+    aim(self, reader, SHORT_NAME, branch->kind, ak_simple_name(branch->name));
     note(self, position);
     const json_t *aliases = json_object_get(branch->json, "aliases");
     for (size_t i = 0; i < json_array_size(aliases); i++) {
@@ -123,7 +117,7 @@ static void index_branch(matcher *self, const ak_type *reader, uint32_t position
             continue;
         /* An alias with no dots lies in its type's namespace. */
         aim(self, reader, ALIAS, branch->kind,
-            ak_view_between(branch->name.bytes, short_name(branch->name).bytes));
+            ak_view_between(branch->name.bytes, ak_simple_name(branch->name).bytes));
         ak_buffer_append_text(&self->key, alias);
         note(self, position);
     }
@@ -151,7 +145,7 @@ static uint32_t related_branch(matcher *self, const ak_type *writer, const ak_ty
     /* Some writers give their records no name at all. */
     if (found == AK_NOT_FOUND)
         found = look_up(self, reader, writer->name.size ? SHORT_NAME : KIND, writer->kind,
-                        short_name(writer->name));
+                        ak_simple_name(writer->name));
     for (ak_kind kind = AK_LONG; kind <= AK_STRING; kind++) {
         if (promotes(writer->kind, kind))
             found = (uint32_t)ak_min(found, look_up(self, reader, KIND, kind, ak_view_of("")));

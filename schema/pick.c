@@ -1,7 +1,6 @@
 #include "schema/pick.h"
 
 #include "base/nearest.h"
-#include "schema/emit.h"
 
 enum { MOST_STEPS = 1000, LISTED_FIELDS = 12 };
 
@@ -21,7 +20,7 @@ static uint32_t find_field(const ak_type *record, ak_view path, size_t *size)
             continue;
         uint32_t position = ak_names_find(&record->keys, (ak_view){path.bytes, *size});
         if (position == AK_NOT_FOUND)
-            position = ak_names_find(&record->positions, (ak_view){path.bytes, *size});
+            position = ak_member_named(record, (ak_view){path.bytes, *size});
         if (position != AK_NOT_FOUND)
             return position;
     }
@@ -105,24 +104,4 @@ ak_status ak_pick_add(ak_arena *arena, ak_pick *pick, const ak_type *type, ak_vi
         return ak_error_no_memory(error);
     bool found = follow(&self, pick, type, path, 0);
     return self.failed ? ak_error_no_memory(error) : found ? AK_OK : refuse(&self, path, error);
-}
-
-ak_status ak_schema_pick_fields(const ak_schema *schema, const char *const *lists, size_t count,
-                                const ak_limits *limits, ak_schema **picked, ak_error *error)
-{
-    ak_arena arena = {0};
-    ak_pick pick = {0};
-    ak_status status = AK_OK;
-    for (size_t i = 0; i < count; i++) {
-        for (const char *path = lists[i]; !status && path;) {
-            size_t size = strcspn(path, ",");
-            status = ak_pick_add(&arena, &pick, schema->root,
-                                 (ak_view){(const uint8_t *)path, size}, error);
-            path = path[size] ? path + size + 1 : NULL;
-        }
-    }
-    if (!status)
-        status = ak_schema_of_pick(schema, &pick, limits, picked, error);
-    ak_arena_clear(&arena);
-    return status;
 }

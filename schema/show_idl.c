@@ -27,13 +27,6 @@ static void put_identifier(printer *self, ak_view name)
     put(self, quote);
 }
 
-static ak_view short_name(const ak_type *type)
-{
-    size_t space = ak_namespace_of(type->name).size;
-    return ak_view_between(type->name.bytes + space + (space > 0),
-                           type->name.bytes + type->name.size);
-}
-
 /* A comment has no escapes, and loses the spaces at its end. */
 static bool fits_comment(const json_t *json)
 {
@@ -125,7 +118,8 @@ static void put_reference(printer *self, const ak_type *type)
         ak_error_set(&self->refusal, AK_BAD_DATA,
                      "%s has no namespace, and is used in %s, where another type has that name",
                      ak_describe(type).text, ak_excerpt_of(self->space).text);
-    put_identifier(self, ak_view_equal(space, self->space) ? short_name(type) : type->name);
+    put_identifier(self,
+                   ak_view_equal(space, self->space) ? ak_simple_name(type->name) : type->name);
 }
 
 static void put_decimal(printer *self, const ak_type *type)
@@ -275,7 +269,7 @@ static void put_declaration(printer *self, const ak_type *type)
     put_annotations(self, type->json, said[type->kind], true, "\n");
     put(self, json_string_value(json_object_get(type->json, "type")));
     put(self, " ");
-    put_identifier(self, short_name(type));
+    put_identifier(self, ak_simple_name(type->name));
     (type->kind == AK_RECORD ? put_record_body
      : type->kind == AK_ENUM ? put_enum_body
                              : put_fixed_body)(self, type);

@@ -102,6 +102,13 @@ AK_INLINE ak_view ak_namespace_of(ak_view full_name)
     return ak_view_between(full_name.bytes, dot ? dot : full_name.bytes);
 }
 
+AK_INLINE ak_view ak_simple_name(ak_view full_name)
+{
+    size_t space = ak_namespace_of(full_name).size;
+    size_t skip = space + (space > 0);
+    return (ak_view){full_name.bytes + skip, full_name.size - skip};
+}
+
 /* The position of a member, or AK_NOT_FOUND. The name needs no padding. */
 uint32_t ak_member_named(const ak_type *type, ak_view name);
 
