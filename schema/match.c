@@ -1,19 +1,15 @@
 #include "schema/match.h"
 #include "schema/logical.h"
+#include "schema/match_branch.h"
 
 /* Named types can refer to each other in chains far longer than a schema's text can nest. */
 enum { DEEPEST = 4000 };
 
-/* What a note about a reader's type tells: the node for a writer's type, or the first branch that
- * answers to some name or is of some kind. */
-typedef enum topic { NODE, ALIAS, SHORT_NAME, KIND } topic;
-
 typedef struct matcher {
     ak_arena *arena;
     ak_matching *result;
-    json_t *notes; /* numbers, by the keys that `aim` makes */
-    ak_buffer key;
-    bool *indexed; /* by reader's type */
+    ak_branch_index branches;
+    json_t *pairs; /* the index of a node, by those of its two named types */
     ak_buffer nodes;
     ak_buffer mismatches;
     ak_buffer path;
@@ -67,104 +63,6 @@ static size_t enter(matcher *self, const char *mark, ak_view name)
     return before;
 }
 
-/* Sets the key for `recall` and `note`. `which` is a kind, or the index of a writer's type. */
-static void aim(matcher *self, const ak_type *reader, topic about, uint32_t which, ak_view name)
-{
-    uint32_t head[] = {reader->index, about, which};
-    self->key.size = 0;
-    ak_buffer_append(&self->key, head, sizeof head);
-    ak_buffer_append(&self->key, name.bytes, name.size);
-}
-
-static uint32_t recall(const matcher *self)
-{
-    const json_t *found =
-        json_object_getn(self->notes, (const char *)self->key.bytes, self->key.size);
-    return found && !self->key.failed ? (uint32_t)json_integer_value(found) : AK_NOT_FOUND;
-}
-
-/* The first note under a key stands. */
-static void note(matcher *self, uint32_t number)
-{
-    self->starved |= self->key.failed ||
-                     (recall(self) == AK_NOT_FOUND &&
-                      json_object_setn_new_nocheck(self->notes, (const char *)self->key.bytes,
-                                                   self->key.size, json_integer(number)));
-}
-
-static uint32_t look_up(matcher *self, const ak_type *reader, topic about, uint32_t which,
-                        ak_view name)
-{
-    aim(self, reader, about, which, name);
-    return recall(self);
-}
-
-static void index_branch(matcher *self, const ak_type *reader, uint32_t position,
-                         const ak_type *branch)
-{
-    aim(self, reader, KIND, branch->kind, ak_view_of(""));
-    note(self, position);
-    aim(self, reader, SHORT_NAME, branch->kind, ak_simple_name(branch->name));
-    note(self, position);
-    const json_t *aliases = json_object_get(branch->json, "aliases");
-    for (size_t i = 0; i < json_array_size(aliases); i++) {
-        const char *alias = json_string_value(json_array_get(aliases, i));
-        if (!alias)
-            continue;
-        aim(self, reader, ALIAS, branch->kind, ak_view_of(alias + (alias[0] == '.')));
-        note(self, position);
-        if (strchr(alias, '.'))
-            continue;
-        /* An alias with no dots lies in its type's namespace. */
-        aim(self, reader, ALIAS, branch->kind,
-            ak_view_between(branch->name.bytes, ak_simple_name(branch->name).bytes));
-        ak_buffer_append_text(&self->key, alias);
-        note(self, position);
-    }
-}
-
-static bool promotes(ak_kind from, ak_kind to)
-{
-    return (from >= AK_INT && from < to && to <= AK_DOUBLE) ||
-           (from == AK_STRING && to == AK_BYTES) || (from == AK_BYTES && to == AK_STRING);
-}
-
-static const ak_type *branch_of(const ak_type *reader, uint32_t position)
-{
-    return reader->kind == AK_UNION ? reader->members[position].type : reader;
-}
-
-/* Through an index, so that a wide union whose types were all renamed takes linear time. */
-static uint32_t related_branch(matcher *self, const ak_type *writer, const ak_type *reader)
-{
-    uint32_t count = reader->kind == AK_UNION ? (uint32_t)reader->count : 1;
-    for (uint32_t i = 0; !self->indexed[reader->index] && i < count; i++)
-        index_branch(self, reader, i, branch_of(reader, i));
-    self->indexed[reader->index] = true;
-    uint32_t found = look_up(self, reader, ALIAS, writer->kind, writer->name);
-    /* Some writers give their records no name at all. */
-    if (found == AK_NOT_FOUND)
-        found = look_up(self, reader, writer->name.size ? SHORT_NAME : KIND, writer->kind,
-                        ak_simple_name(writer->name));
-    for (ak_kind kind = AK_LONG; kind <= AK_STRING; kind++) {
-        if (promotes(writer->kind, kind))
-            found = (uint32_t)ak_min(found, look_up(self, reader, KIND, kind, ak_view_of("")));
-    }
-    return found;
-}
-
-/* The branch that takes the writer's values, or AK_NOT_FOUND. Any other type is a union of one. */
-static AK_OUTLINE uint32_t closest_branch(matcher *self, const ak_type *writer,
-                                          const ak_type *reader)
-{
-    uint32_t found = reader->kind == AK_UNION ? ak_names_find(&reader->positions, writer->name)
-                     : ak_view_equal(writer->name, reader->name) ? 0
-                                                                 : AK_NOT_FOUND;
-    return found != AK_NOT_FOUND && branch_of(reader, found)->kind == writer->kind
-               ? found
-               : related_branch(self, writer, reader);
-}
-
 /* Other tools compare only the types beneath, and so turn 12.3400 into 1234.00. */
 static void check_meaning(matcher *self, ak_match_node *node)
 {
@@ -198,18 +96,15 @@ static bool start_parts(matcher *self, ak_match_node *node, size_t count)
 }
 
 /* The writer's field that feeds a reader's: the one of its name, or else of one of its aliases. */
-static uint32_t source_of(matcher *self, const ak_match_node *node, const ak_member *field)
+static uint32_t source_of(const ak_match_node *node, const ak_member *field)
 {
-    const ak_names *names = &node->writer->positions;
-    uint32_t found = ak_names_find(names, field->name);
+    uint32_t found = ak_member_named(node->writer, field->name);
     const json_t *aliases = json_object_get(field->json, "aliases");
     for (size_t i = 0; found == AK_NOT_FOUND && i < json_array_size(aliases); i++) {
-        ak_view alias = ak_arena_copy(self->arena, ak_view_of_json(json_array_get(aliases, i)));
-        self->starved |= !alias.bytes;
-        found = alias.bytes ? ak_names_find(names, alias) : AK_NOT_FOUND;
+        ak_view alias = ak_view_of_json(json_array_get(aliases, i));
+        found = ak_member_named(node->writer, alias);
         if (found != AK_NOT_FOUND &&
-            (node->parts[found].node ||
-             ak_names_find(&node->reader->positions, alias) != AK_NOT_FOUND))
+            (node->parts[found].node || ak_member_named(node->reader, alias) != AK_NOT_FOUND))
             found = AK_NOT_FOUND;
     }
     return found;
@@ -220,7 +115,7 @@ static void match_fields(matcher *self, ak_match_node *node)
     const ak_mismatch *first = NULL;
     for (uint32_t i = 0; i < node->reader->count; i++) {
         const ak_member *field = &node->reader->members[i];
-        uint32_t source = source_of(self, node, field);
+        uint32_t source = source_of(node, field);
         size_t path = enter(self, ".", field->name);
         const ak_mismatch *failure = NULL;
         if (source != AK_NOT_FOUND) {
@@ -239,12 +134,8 @@ static void match_fields(matcher *self, ak_match_node *node)
 
 static AK_OUTLINE void match_symbols(matcher *self, ak_match_node *node)
 {
-    ak_view fallback =
-        ak_arena_copy(self->arena, ak_view_of_json(json_object_get(node->reader->json, "default")));
-    self->starved |= !fallback.bytes;
-    uint32_t otherwise = fallback.bytes && fallback.size
-                             ? ak_names_find(&node->reader->positions, fallback)
-                             : AK_NOT_FOUND;
+    ak_view fallback = ak_view_of_json(json_object_get(node->reader->json, "default"));
+    uint32_t otherwise = fallback.size ? ak_member_named(node->reader, fallback) : AK_NOT_FOUND;
     ak_error missing = {0};
     size_t count = 0;
     for (size_t i = 0; i < node->writer->count; i++) {
@@ -278,7 +169,7 @@ static void match_branches(matcher *self, ak_match_node *node)
 
 static void match_into_union(matcher *self, ak_match_node *node, uint32_t branch)
 {
-    const ak_match_node *inner = match(self, node->writer, branch_of(node->reader, branch));
+    const ak_match_node *inner = match(self, node->writer, ak_branch_at(node->reader, branch));
     node->parts[0] = (ak_match_part){branch, inner};
     node->failure = inner ? inner->failure : NULL;
 }
@@ -312,7 +203,8 @@ static void match_parts(matcher *self, ak_match_node *node)
 {
     const ak_type *writer = node->writer;
     const ak_type *reader = node->reader;
-    uint32_t branch = writer->kind == AK_UNION ? 0 : closest_branch(self, writer, reader);
+    uint32_t branch =
+        writer->kind == AK_UNION ? 0 : ak_closest_branch(&self->branches, writer, reader);
     bool into_union = reader->kind == AK_UNION && writer->kind != AK_UNION;
     if (branch == AK_NOT_FOUND ||
         (writer->kind == AK_FIXED && !into_union && writer->size != reader->size)) {
@@ -340,12 +232,13 @@ static ak_match_node *match(matcher *self, const ak_type *writer, const ak_type 
 {
     /* Only a named type is met in more than one place. */
     bool reusable = ak_type_is_named(writer) && ak_type_is_named(reader);
-    uint32_t index =
-        reusable ? look_up(self, reader, NODE, writer->index, ak_view_of("")) : AK_NOT_FOUND;
+    const uint32_t pair[] = {writer->index, reader->index};
+    const json_t *known =
+        reusable ? json_object_getn(self->pairs, (const char *)pair, sizeof pair) : NULL;
     if (self->starved || self->too_deep)
         return NULL;
-    if (index != AK_NOT_FOUND)
-        return AK_ITEMS(self->nodes, ak_match_node *)[index];
+    if (known && self->nodes.bytes)
+        return AK_ITEMS(self->nodes, ak_match_node *)[json_integer_value(known)];
     self->too_deep = self->depth == DEEPEST;
     ak_match_node *node = take(self, 1, sizeof *node);
     ak_buffer_append(&self->nodes, (const void *)&node, sizeof(ak_match_node *));
@@ -353,8 +246,9 @@ static ak_match_node *match(matcher *self, const ak_type *writer, const ak_type 
     if (!node || self->starved || self->too_deep)
         return NULL;
     *node = (ak_match_node){writer, reader, .index = (uint32_t)self->result->node_count++};
-    if (reusable)
-        note(self, node->index);
+    self->starved |=
+        reusable && json_object_setn_new_nocheck(self->pairs, (const char *)pair, sizeof pair,
+                                                 json_integer(node->index));
     self->depth++;
     match_parts(self, node);
     self->depth--;
@@ -365,19 +259,23 @@ ak_status ak_match_schemas(ak_arena *arena, const ak_schema *writer, const ak_sc
                            ak_matching *matching, ak_error *error)
 {
     *matching = (ak_matching){0};
-    matcher self = {.arena = arena, .result = matching, .notes = json_object()};
-    self.indexed = take(&self, ak_schema_type_count(reader), sizeof *self.indexed);
-    matching->root = self.indexed ? match(&self, writer->root, reader->root) : NULL;
+    matcher self = {.arena = arena,
+                    .result = matching,
+                    .branches.notes = json_object(),
+                    .pairs = json_object()};
+    self.branches.indexed = take(&self, ak_schema_type_count(reader), sizeof(bool));
+    matching->root = self.branches.indexed ? match(&self, writer->root, reader->root) : NULL;
     matching->mismatches =
         (const ak_mismatch **)ak_arena_copy(arena, ak_buffer_view(&self.mismatches)).bytes;
     matching->mismatch_count = AK_ITEM_COUNT(self.mismatches, ak_mismatch *);
-    bool starved =
-        self.starved || self.mismatches.failed || self.path.failed || !matching->mismatches;
+    bool starved = self.starved || self.branches.starved || self.mismatches.failed ||
+                   self.path.failed || !matching->mismatches;
     ak_buffer_clear(&self.mismatches);
     ak_buffer_clear(&self.path);
-    ak_buffer_clear(&self.key);
+    ak_buffer_clear(&self.branches.key);
     ak_buffer_clear(&self.nodes);
-    json_decref(self.notes);
+    json_decref(self.branches.notes);
+    json_decref(self.pairs);
     if (self.too_deep)
         return ak_error_set(
             error, AK_OVER_LIMIT,
