@@ -7,7 +7,6 @@
 
 bool ak_name_is_valid(ak_view name, bool dotted)
 {
-
     bool starting = true;
     bool valid = true;
     for (size_t at = 0, size; valid && at < name.size; at += size) {
@@ -18,7 +17,6 @@ bool ak_name_is_valid(ak_view name, bool dotted)
         valid = letter || (!starting && (isdigit(byte) || (dotted && byte == '.')));
         starting = byte == '.';
     }
-
     return valid && !starting;
 }
 
