@@ -140,6 +140,9 @@ static bool find_delegate(ak_converter *self, const ak_node *node, const char **
         else if (list && !ak_keyword_unenforced(self, lists[i]))
             return false;
     }
+    if (*delegate && json_object_get(node->json, "required") &&
+        !ak_keyword_unenforced(self, "required"))
+        return false;
     /* "type" comes last among the shaping keywords, and may repeat what the others say. */
     const char *rival = *delegate ? ak_shaping_keyword(node->json, *delegate) : NULL;
     return !rival || strcmp(rival, "type") == 0 ||

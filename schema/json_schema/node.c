@@ -72,16 +72,22 @@ static void decode_tildes(char *step)
     *out = '\0';
 }
 
+/* Draft 4 calls it "id", which generators put on every subschema and mean nothing by. */
 static const char *own_address(const json_t *json)
 {
     const char *id = json_string_value(json_object_get(json, "$id"));
+    if (!id && json_object_get(json, "definitions"))
+        id = json_string_value(json_object_get(json, "id"));
     return id && *id != '#' ? id : NULL;
 }
 
 /* A pointer starts at the nearest schema that has an address of its own. NULL for another file. */
 static const ak_node *base_of(const ak_node *node, const char *address, size_t size)
 {
-    for (node = node->parent ? node->parent : node;; node = node->parent) {
+    /* What stands beside a "$ref" counts only since 2019, which also brought "$defs". */
+    if (node->parent && !json_object_get(node->json, "$defs"))
+        node = node->parent;
+    for (;; node = node->parent) {
         const char *id = own_address(node->json);
         if (size ? id && strcspn(id, "#") == size && memcmp(id, address, size) == 0
                  : id || !node->parent)

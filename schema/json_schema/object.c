@@ -106,6 +106,9 @@ static bool add_fields(ak_converter *self, const ak_node *properties, const json
         ak_node *node = ak_node_child(self, properties, json_object_iter_key(it));
         if (!node)
             return false;
+        /* A key that is forbidden is as unknown as any other. */
+        if (json_is_false(node->json) && !json_object_get(required, node->key))
+            continue;
         node->name = node->key;
         json_t *field =
             convert_field(self, node, taken, json_object_get(required, node->key) != NULL);

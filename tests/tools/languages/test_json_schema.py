@@ -102,7 +102,11 @@ POINT = object_of({"x pos": INTEGER, "on": DATE, "z": {**INTEGER, "default": 3}}
         ({"type": ["null", "string", "boolean"]}, False, False),
         ({"enum": ["a", "b"]}, "b", "b"),
         (DATE, "2024-03-01", "2024-03-01"),
-        ({**DATE, "format": "date-time"}, "2024-03-01T01:00:00+01:00", "2024-03-01T00:00:00.000000Z"),
+        (
+            {**DATE, "format": "date-time"},
+            "2024-03-01T01:00:00+01:00",
+            "2024-03-01T00:00:00.000000Z",
+        ),
         ({"items": DATE}, ["2024-03-01"], ["2024-03-01"]),
         ({"additionalProperties": INTEGER}, {"k": 1}, {"k": 1}),
         (POINT, {"x pos": 1}, {"x pos": 1, "on": None, "z": 3}),
@@ -135,6 +139,29 @@ def test_a_default_may_come_from_a_definition_and_leads_its_union() -> None:
 def test_a_default_that_cannot_be_kept_is_noted(schema: Any, default: Any) -> None:
     done = show(json.dumps(object_of({"it": {**schema, "default": default}})))
     assert json.loads(done.ok("not enforced: default").text)["fields"][0]["default"] is None
+
+
+@pytest.mark.parametrize(
+    "inner",
+    [
+        {"$id": "urn:a", "$ref": "#/$defs/n", "$defs": {"n": STRING}},
+        {"id": "urn:a", "allOf": [{"$ref": "#/definitions/n"}], "definitions": {"n": STRING}},
+    ],
+)
+def test_a_pointer_starts_at_a_bundled_schema(inner: Any) -> None:
+    outer = {"$defs": {"n": INTEGER}, "definitions": {"n": INTEGER}}
+    assert round_trip(object_of({"it": inner}, **outer), {"it": "5"}) == [{"it": "5"}]
+
+
+def test_a_forbidden_property_has_no_field() -> None:
+    schema = json.dumps(object_of({"a": INTEGER, "old": False}))
+    assert [it["name"] for it in shown(schema)["fields"]] == ["a"]
+    pack("-s", schema, stdin='{"old":1}').fails(BAD_DATA, "old")
+
+
+def test_required_beside_a_reference_is_noted() -> None:
+    schema = {"$ref": "#/$defs/a", "required": ["x"], "$defs": {"a": object_of({"x": INTEGER})}}
+    show(json.dumps(schema)).ok("not enforced: required")
 
 
 def test_each_unenforced_keyword_is_named_once() -> None:
