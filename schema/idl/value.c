@@ -160,9 +160,11 @@ static json_t *take_object(ak_lexer *lexer)
 
 static json_t *take_any(ak_lexer *lexer)
 {
-    double nonfinite = INFINITY;
-    if (ak_nonfinite_named(lexer->token.text, &nonfinite) ||
-        ak_view_is(lexer->token.text, "+Infinity")) {
+    /* Java lets either word have either sign. */
+    ak_view word = lexer->token.text;
+    size_t sign = word.size && (*word.bytes == '+' || ak_view_is(word, "-NaN"));
+    double nonfinite;
+    if (ak_nonfinite_named((ak_view){word.bytes + sign, word.size - sign}, &nonfinite)) {
         ak_lexer_take(lexer);
         return json_string(ak_nonfinite_name(nonfinite));
     }

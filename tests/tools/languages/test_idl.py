@@ -211,3 +211,8 @@ def test_a_json_protocol_is_a_source() -> None:
     assert shown(protocol, "--type", "n.Node") == record(
         "Node", field("pairs", ["null", record("Pair", field("node", "n.Node"))]), namespace="n"
     )
+
+
+def test_a_sign_may_stand_before_nan_and_infinity() -> None:
+    fields = from_idl("record R { double a = -NaN, b = +NaN, c = +Infinity; }")["fields"]
+    assert [it["default"] for it in fields] == ["NaN", "NaN", "Infinity"]
