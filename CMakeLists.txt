@@ -6,6 +6,7 @@ project(avrokit VERSION ${VERSION} LANGUAGES C CXX
 
 option(AVROKIT_WERROR "Treat warnings as errors" OFF)
 set(AVROKIT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+option(AVROKIT_FUZZ "Instrument for libFuzzer, which needs clang, and build tests/fuzz" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -23,6 +24,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
 if(AVROKIT_SANITIZE)
   add_compile_options(-fsanitize=${AVROKIT_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${AVROKIT_SANITIZE})
+endif()
+if(AVROKIT_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 include(cmake/library.cmake)

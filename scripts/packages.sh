@@ -15,6 +15,7 @@ test_packages=(
     python3-avro python3-pytest python3-snappy python3-zstandard
 )
 peer_packages=(default-jdk-headless postgresql)
+fuzz_packages=(clang libclang-rt-dev llvm)
 lint_packages=(clang-format clang-tidy git shellcheck)
 # With avro-c, so that the bridge is packaged too.
 packaging_packages=(dpkg-dev file libavro-dev)

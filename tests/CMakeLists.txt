@@ -58,6 +58,8 @@ foreach(source ${examples})
   target_link_libraries(${program} PRIVATE avrokit::avro_c)
 endforeach()
 
+add_subdirectory(fuzz)
+
 add_test(NAME tools COMMAND ${AVROKIT_PYTHON} -m pytest tests/tools
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(tools PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 1800)
