@@ -1,8 +1,8 @@
-# The fuzz targets. Without AVROKIT_FUZZ they are only compiled, which lets clang-tidy see them.
+# The fuzz targets. Without AVROKIT_FUZZ they are not built, but clang-tidy still sees them.
 file(GLOB targets CONFIGURE_DEPENDS *_fuzz.c)
 include_directories(${PROJECT_SOURCE_DIR})
 link_libraries(avrokit::static)
-add_library(fuzz_harness OBJECT harness.c doubles.c conversions.c schemas.c)
+add_library(fuzz_harness OBJECT EXCLUDE_FROM_ALL harness.c doubles.c conversions.c schemas.c)
 if(NOT AVROKIT_FUZZ)
   target_sources(fuzz_harness PRIVATE ${targets})
   return()
