@@ -37,7 +37,8 @@ typedef struct http_stream {
     bool has_answered;
     unsigned failures;
     uint64_t waited_ms;
-    ak_error refusal; /* from inside a callback */
+    uint64_t resume_at_ms; /* no request starts before this */
+    ak_error refusal;      /* from inside a callback */
 } http_stream;
 
 bool ak_path_is_url(const char *path)
@@ -196,8 +197,8 @@ static ak_status conclude(http_stream *self, CURLcode result, ak_error *error)
     bool may_pass =
         ak_libcurl_may_pass(good || !code ? result : CURLE_OK, code) || (good && !result);
     if (may_pass && self->failures < RETRIES) {
-        ak_stop_wait(self->stops->from_caller,
-                     ak_libcurl_pause_ms(self->curl, self->handle, self->failures++));
+        self->resume_at_ms =
+            ak_now_ms() + ak_libcurl_pause_ms(self->curl, self->handle, self->failures++);
         return AK_OK;
     }
     if (code && !good)
@@ -209,12 +210,12 @@ static ak_status conclude(http_stream *self, CURLcode result, ak_error *error)
 
 static ak_status advance(http_stream *self, uint64_t deadline, ak_error *error)
 {
-    if (!self->running && !start_request(self))
+    if (!self->running && ak_now_ms() >= self->resume_at_ms && !start_request(self))
         return ak_error_no_memory(error);
     int count;
     self->curl->multi_perform(self->multi, &count);
     const CURLMsg *done = self->curl->multi_info_read(self->multi, &count);
-    if (done || self->waited_ms >= STALL_MS)
+    if (done || (self->running && self->waited_ms >= STALL_MS))
         return conclude(self, done ? done->data.result : CURLE_OPERATION_TIMEDOUT, error);
     if (self->taken < self->arrived.size)
         return AK_OK;
@@ -222,6 +223,8 @@ static ak_status advance(http_stream *self, uint64_t deadline, ak_error *error)
         {ak_stop_descriptor(self->stops->from_caller), CURL_WAIT_POLLIN, 0},
         {ak_stop_descriptor(self->stops->from_pipeline), CURL_WAIT_POLLIN, 0}};
     uint64_t now = ak_now_ms();
+    if (!self->running)
+        deadline = ak_min(deadline, self->resume_at_ms);
     self->curl->multi_poll(self->multi, stops, AK_COUNT(stops),
                            (int)ak_min(ak_max(deadline, now) - now, 1000), NULL);
     self->waited_ms += ak_now_ms() - now;

@@ -1,5 +1,6 @@
 """URLs as input, from a server on loopback."""
 
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
@@ -90,6 +91,13 @@ def test_dropped_connections_are_resumed(server: FileServer, takes_ranges: bool)
 def test_a_busy_server_is_asked_again(server: FileServer) -> None:
     server.fail(Reply(503, b"later"), 1)
     assert fetched(server.url) == VALUES
+
+
+def test_a_busy_server_gets_the_pause_that_it_asks_for(server: FileServer) -> None:
+    server.fail(Reply(429, headers={"Retry-After": "2"}), 1)
+    started = time.monotonic()
+    assert fetched(server.url) == VALUES
+    assert time.monotonic() - started >= 2
 
 
 def test_a_server_that_always_drops_is_given_up(server: FileServer) -> None:
