@@ -155,19 +155,6 @@ uint8_t *ak_proto_join_timestamp(ak_proto_decoder *decoder, const ak_link *link,
     return pair ? ak_put_long(out, extra) : out;
 }
 
-/* The encoded key that an entry starts with. A boolean is a varint too. */
-static ak_view key_of(const ak_slot *map, ak_view entry)
-{
-    const ak_slot *slot = &map->inner->slots[0];
-    const uint8_t *key = entry.bytes + map->nullable_items + slot->nullable;
-    ak_view content;
-    uint64_t number;
-    return ak_view_between(
-        key, slot->avro->kind >= AK_BYTES
-                 ? ak_take_content(key, entry.bytes + entry.size, slot->avro, &content)
-                 : ak_take_varint(key, &number));
-}
-
 uint8_t *ak_proto_drop_repeats(ak_proto_decoder *decoder, const ak_slot *slot, size_t first,
                                uint8_t *out, uint64_t *count)
 {
@@ -185,7 +172,7 @@ uint8_t *ak_proto_drop_repeats(ak_proto_decoder *decoder, const ak_slot *slot, s
     size_t total = *count;
     for (size_t i = total; i--;) {
         ak_view entry = ak_view_between(bytes + entries[i].start, bytes + entries[i].end);
-        if (!ak_names_add(&seen, key_of(slot, entry), 0)) {
+        if (!ak_names_add(&seen, ak_link_entry_key(slot, entry), 0)) {
             entries[i].end = entries[i].start;
             --*count;
         }

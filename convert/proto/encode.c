@@ -164,10 +164,14 @@ static ak_cursor put_items(ak_proto_encoder *self, const ak_slot *slot, ak_curso
 {
     open_length length = {0};
     uint64_t done = 0;
+    bool lists_keys = slot->keyed && slot->avro->kind == AK_RECORD;
     for (ak_item_group group; (at.in = ak_take_group(at.in, self->end, &group)) && group.count;) {
         if (slot->packed && done == 0 && (at = with_room(self, at, 0)).in)
             length = open_sized(self, slot, &at);
         for (uint64_t bits; at.in && group.count--; done++) {
+            if (AK_UNLIKELY(lists_keys))
+                ak_buffer_append(&self->entries, (const void *)&(const uint8_t *){at.in},
+                                 sizeof at.in);
             if (AK_UNLIKELY(slot->nullable_items) && !(at = refuse_null_item(self, slot, at)).in)
                 continue;
             if (!slot->packed)
@@ -180,6 +184,8 @@ static ak_cursor put_items(ak_proto_encoder *self, const ak_slot *slot, ak_curso
             return at;
         }
     }
+    if (AK_UNLIKELY(lists_keys) && !ak_proto_check_keys(self, slot, done))
+        return AK_FAILED;
     return slot->packed && done ? close_sized(self, length, at) : at;
 }
 
@@ -287,6 +293,7 @@ bool ak_proto_encode(ak_proto_encoder *encoder, const ak_link *link, ak_view rec
 {
     ak_buffer *message = &encoder->message;
     message->size = encoder->late_lengths.size = encoder->late_bytes = encoder->oneofs.size = 0;
+    encoder->entries.size = 0;
     encoder->end = record.bytes + record.size;
     encoder->fault->path[0] = '\0';
     if (!ak_buffer_reserve(message, AK_LINK_VALUE_ROOM))

@@ -19,7 +19,9 @@ typedef struct ak_proto_encoder {
      * innermost bytes again at every level, so those are all widened together at the end. */
     ak_buffer late_lengths;
     size_t late_bytes;
-    ak_buffer oneofs; /* for each oneof of each message under way, the member that is set */
+    ak_buffer oneofs;  /* for each oneof of each message under way, the member that is set */
+    ak_buffer entries; /* where each starts in the record, for the maps under way */
+    ak_buffer key_table;
 } ak_proto_encoder;
 
 /* Replaces `message` with that of a record which has been checked, or fails with the fault's cause
@@ -33,6 +35,9 @@ AK_COLD ak_cursor ak_proto_refuse(ak_proto_encoder *encoder, const char *format,
 uint8_t *ak_proto_put_long_length(ak_proto_encoder *encoder, uint8_t *slot, size_t size,
                                   uint8_t *out);
 bool ak_proto_widen_late_lengths(ak_proto_encoder *encoder);
+/* Takes the last `count` off `entries`. An array can repeat a key, and a map would keep only one.
+ */
+bool ak_proto_check_keys(ak_proto_encoder *encoder, const ak_slot *slot, size_t count);
 /* Takes an enum, a uint64's decimal or a real of the other width, into `*bits`, which is zero. */
 bool ak_proto_rare_bits(ak_proto_encoder *encoder, const ak_slot *slot, const uint8_t **in,
                         uint64_t *bits);

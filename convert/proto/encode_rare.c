@@ -16,6 +16,8 @@ void ak_proto_encoder_clear(ak_proto_encoder *encoder)
     ak_buffer_clear(&encoder->message);
     ak_buffer_clear(&encoder->late_lengths);
     ak_buffer_clear(&encoder->oneofs);
+    ak_buffer_clear(&encoder->entries);
+    ak_buffer_clear(&encoder->key_table);
 }
 
 ak_cursor ak_proto_refuse(ak_proto_encoder *encoder, const char *format, ...)
@@ -70,6 +72,25 @@ bool ak_proto_widen_late_lengths(ak_proto_encoder *encoder)
         widen(message->bytes + it.offset, it.size, end, shift);
         shift -= ak_varint_size(it.size) - 1;
         end = message->bytes + it.offset;
+    }
+    return true;
+}
+
+bool ak_proto_check_keys(ak_proto_encoder *encoder, const ak_slot *slot, size_t count)
+{
+    ak_names seen;
+    if (encoder->entries.failed ||
+        (count > 1 && !ak_names_init_in(&seen, &encoder->key_table, count)))
+        return !ak_error_no_memory(&encoder->fault->error);
+    encoder->entries.size -= count * sizeof(uint8_t *);
+    for (size_t i = 0; count > 1 && i < count; i++) {
+        const uint8_t *entry = ((const uint8_t **)(void *)ak_buffer_end(&encoder->entries))[i];
+        if (!ak_names_add(&seen, ak_link_entry_key(slot, ak_view_between(entry, encoder->end)),
+                          0)) {
+            ak_fault_in_item(encoder->fault, i);
+            return ak_proto_refuse(encoder, "an earlier entry has this key, and a map keeps one")
+                .in;
+        }
     }
     return true;
 }

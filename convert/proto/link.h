@@ -6,6 +6,7 @@
 #define AK_CONVERT_PROTO_LINK_H
 
 #include "convert/proto/wire.h"
+#include "schema/wire.h"
 #include <avrokit/protobuf.h>
 
 /* How a slot's value converts: its ak_proto_type where that says it all, or one of these. */
@@ -103,6 +104,19 @@ AK_INLINE const ak_slot *ak_link_search(const ak_link *link, uint64_t number)
 {
     uint32_t position = ak_link_position(link, number);
     return position == AK_NOT_FOUND ? NULL : &link->slots[position];
+}
+
+/* The encoded key that an entry in Avro starts with. A boolean is a varint too. */
+AK_INLINE ak_view ak_link_entry_key(const ak_slot *map, ak_view entry)
+{
+    const ak_slot *slot = &map->inner->slots[0];
+    const uint8_t *key = entry.bytes + map->nullable_items + slot->nullable;
+    ak_view content;
+    uint64_t number;
+    return ak_view_between(
+        key, slot->avro->kind >= AK_BYTES
+                 ? ak_take_content(key, entry.bytes + entry.size, slot->avro, &content)
+                 : ak_take_varint(key, &number));
 }
 
 typedef struct ak_link_matches {

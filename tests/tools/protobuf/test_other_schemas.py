@@ -211,6 +211,12 @@ def test_the_last_duplicate_wins_whatever_the_type_of_the_keys() -> None:
             [Branch(1, 1), NULL],
             "a[1]: null cannot",
         ),
+        (
+            "map<int32, int32> a = 1;",
+            array(record("E", key="int", value="int")),
+            [{"key": key, "value": i} for i, key in enumerate([1, 2, 1])],
+            "a[2]: an earlier entry has this key",
+        ),
         ("enum E { Z = 0; } E a = 1;", "string", "Y", '"Y" is no value'),
         ("int32 a = 1;", "string", "1", "string in Avro and int32 in Protobuf"),
         ("int32 b = 1;", "int", 1, "no field for a; --unknown drop"),
