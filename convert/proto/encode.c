@@ -5,6 +5,8 @@
 #include "schema/wire.h"
 #include <inttypes.h>
 
+enum { WIDENED_AT_ONCE = 512 };
+
 static ak_cursor put_message(ak_proto_encoder *self, const ak_link *link, ak_cursor at);
 
 static AK_COLD ak_cursor grow(ak_proto_encoder *self, ak_cursor at, size_t size)
@@ -50,10 +52,16 @@ AK_INLINE ak_cursor close_sized(ak_proto_encoder *self, open_length open, ak_cur
         return at;
     uint8_t *slot = self->message.bytes + open.offset;
     size_t size = (size_t)(at.out - slot - 1) + self->late_bytes - open.late_before;
-    if (AK_LIKELY(size < 0x80))
+    if (AK_LIKELY(size < 0x80)) {
         *slot = (uint8_t)size;
-    else
-        at.out = ak_proto_put_long_length(self, slot, size, at.out);
+    } else if (size < WIDENED_AT_ONCE) {
+        memmove(slot + 2, slot + 1, size);
+        slot[0] = (uint8_t)(size | 0x80);
+        slot[1] = (uint8_t)(size >> 7);
+        at.out++;
+    } else {
+        ak_proto_widen_later(self, open.offset, size);
+    }
     return at;
 }
 

@@ -31,9 +31,7 @@ bool ak_proto_encode(ak_proto_encoder *encoder, const ak_link *link, ak_view rec
 /* encode_rare.c */
 void ak_proto_encoder_clear(ak_proto_encoder *encoder);
 AK_COLD ak_cursor ak_proto_refuse(ak_proto_encoder *encoder, const char *format, ...) AK_PRINTF(2);
-/* For a length that its one byte at `slot` cannot hold. Returns where `out` has moved to. */
-uint8_t *ak_proto_put_long_length(ak_proto_encoder *encoder, uint8_t *slot, size_t size,
-                                  uint8_t *out);
+void ak_proto_widen_later(ak_proto_encoder *encoder, size_t offset, size_t size);
 bool ak_proto_widen_late_lengths(ak_proto_encoder *encoder);
 /* Takes the last `count` off `entries`. An array can repeat a key, and a map would keep only one.
  */

@@ -4,8 +4,6 @@
 #include "convert/proto/encode.h"
 #include "schema/wire.h"
 
-enum { WIDENED_AT_ONCE = 512 };
-
 typedef struct late_length {
     size_t offset;
     size_t size;
@@ -29,25 +27,19 @@ ak_cursor ak_proto_refuse(ak_proto_encoder *encoder, const char *format, ...)
     return AK_FAILED;
 }
 
-/* Writes the length over its one byte, and moves what follows, up to `out`, to make way. */
-static uint8_t *widen(uint8_t *slot, size_t size, uint8_t *out, size_t shift)
+void ak_proto_widen_later(ak_proto_encoder *encoder, size_t offset, size_t size)
+{
+    ak_buffer_append(&encoder->late_lengths, &(late_length){offset, size}, sizeof(late_length));
+    encoder->late_bytes += ak_varint_size(size) - 1;
+}
+
+/* Writes the length over its one byte, and moves what follows, up to `end`, to make way. */
+static void widen(uint8_t *slot, size_t size, const uint8_t *end, size_t shift)
 {
     uint8_t length[AK_VARINT_MAX_BYTES];
     size_t width = (size_t)(ak_put_varint(length, size) - length);
-    memmove(slot + 1 + shift, slot + 1, (size_t)(out - slot - 1));
+    memmove(slot + 1 + shift, slot + 1, (size_t)(end - slot - 1));
     memcpy(slot + 1 + shift - width, length, width);
-    return out + shift;
-}
-
-uint8_t *ak_proto_put_long_length(ak_proto_encoder *encoder, uint8_t *slot, size_t size,
-                                  uint8_t *out)
-{
-    if (size < WIDENED_AT_ONCE)
-        return widen(slot, size, out, 1);
-    late_length late = {(size_t)(slot - encoder->message.bytes), size};
-    ak_buffer_append(&encoder->late_lengths, &late, sizeof late);
-    encoder->late_bytes += ak_varint_size(size) - 1;
-    return out;
 }
 
 /* From the highest offset down, so that each byte moves once. Lengths were listed as they closed,
