@@ -1,8 +1,8 @@
 /* The steps that the tools' conversions share. */
 #include "cli/tool.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -69,12 +69,12 @@ static ak_status open_rejects(cli_session *session)
 static bool is_container(const char *path)
 {
     char magic[4] = "";
-    FILE *file = fopen(path, "rbe");
-    if (!file)
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
         return false;
-    size_t size = fread(magic, 1, sizeof magic, file);
-    (void)fclose(file);
-    return size == sizeof magic && memcmp(magic, "Obj\1", size) == 0;
+    ssize_t size = read(file, magic, sizeof magic);
+    close(file);
+    return size == sizeof magic && memcmp(magic, "Obj\1", sizeof magic) == 0;
 }
 
 /* A container may be rewritten in place. Any other input would be replaced by another format. */
