@@ -15,6 +15,9 @@ typedef struct ak_lane {
     ak_buffer header;
     ak_regrouper regrouper;
     struct ak_lane *next;
+    struct ak_lane *next_namesake; /* with the same fingerprint, but another meaning */
+    struct ak_lane *next_fed;      /* of those that took records from the current batch */
+    bool fed;
     struct ak_rolled_file *file; /* the destination's */
 } ak_lane;
 

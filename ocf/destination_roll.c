@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/queue.h>
 #include <unistd.h>
 
 enum { DESCRIPTORS_PER_FILE = 2, SPARE_DESCRIPTORS = 32 };
@@ -17,7 +18,7 @@ typedef struct ak_rolled_file {
     uint64_t records;
     uint64_t opened_ms;
     ak_fingerprint_text fingerprint;
-    struct ak_rolled_file *next;
+    TAILQ_ENTRY(ak_rolled_file) link;
 } ak_rolled_file;
 
 typedef struct roller {
@@ -29,7 +30,8 @@ typedef struct roller {
     const char *stem;
     const char *extension;
     uint64_t number;
-    ak_rolled_file *files;
+    TAILQ_HEAD(, ak_rolled_file) open_files; /* oldest first */
+    long open_count;
     const ak_rolled_file *naming;
     char name[NAME_MAX + 64];
 } roller;
@@ -45,6 +47,10 @@ static const char *next_name(void *context)
 
 static ak_status publish(roller *self, ak_rolled_file *file, ak_error *error)
 {
+    if (!file->output)
+        return AK_OK;
+    TAILQ_REMOVE(&self->open_files, file, link);
+    self->open_count--;
     self->naming = file;
     ak_status status = file->records
                            ? ak_output_commit_new(file->output, file->bytes, next_name, self, error)
@@ -58,14 +64,8 @@ static ak_status publish(roller *self, ak_rolled_file *file, ak_error *error)
 /* Each schema has a file open. Where that would be too many, the oldest ends early. */
 static ak_status make_room(roller *self, ak_error *error)
 {
-    long needed = SPARE_DESCRIPTORS;
-    ak_rolled_file *oldest = NULL;
-    for (ak_rolled_file *file = self->files; file; file = file->next) {
-        if (!file->output)
-            continue;
-        needed += DESCRIPTORS_PER_FILE;
-        oldest = oldest && oldest->opened_ms < file->opened_ms ? oldest : file;
-    }
+    long needed = SPARE_DESCRIPTORS + DESCRIPTORS_PER_FILE * self->open_count;
+    ak_rolled_file *oldest = TAILQ_FIRST(&self->open_files);
     return oldest && needed >= sysconf(_SC_OPEN_MAX) ? publish(self, oldest, error) : AK_OK;
 }
 
@@ -78,9 +78,7 @@ static ak_status write_block(ak_destination *destination, ak_lane *lane, ak_view
     if (!lane->file) {
         if (!(lane->file = ak_arena_take(&self->arena, 1, sizeof *lane->file)))
             return ak_error_no_memory(error);
-        *lane->file = (ak_rolled_file){.fingerprint = ak_fingerprint_format(lane->fingerprint),
-                                       .next = self->files};
-        self->files = lane->file;
+        *lane->file = (ak_rolled_file){.fingerprint = ak_fingerprint_format(lane->fingerprint)};
     }
     ak_rolled_file *file = lane->file;
     if ((file->bytes + block.size > self->roll.bytes ||
@@ -88,8 +86,11 @@ static ak_status write_block(ak_destination *destination, ak_lane *lane, ak_view
         publish(self, file, error))
         return error->status;
     if (!file->output) {
-        if (make_room(self, error) || ak_output_open_new(self->path, &file->output, error) ||
-            ak_output_write(file->output, lane->header.bytes, lane->header.size, error))
+        if (make_room(self, error) || ak_output_open_new(self->path, &file->output, error))
+            return error->status;
+        TAILQ_INSERT_TAIL(&self->open_files, file, link);
+        self->open_count++;
+        if (ak_output_write(file->output, lane->header.bytes, lane->header.size, error))
             return error->status;
         file->bytes = lane->header.size;
         file->opened_ms = ak_now_ms();
@@ -105,9 +106,9 @@ static ak_status publish_aged(ak_destination *destination, ak_error *error)
 {
     roller *self = (roller *)destination;
     uint64_t now = ak_now_ms();
-    for (ak_rolled_file *file = self->files; self->roll.seconds && file; file = file->next) {
-        if (file->output && (now - file->opened_ms) / 1000 >= self->roll.seconds &&
-            publish(self, file, error))
+    for (ak_rolled_file *file; self->roll.seconds && (file = TAILQ_FIRST(&self->open_files)) &&
+                               (now - file->opened_ms) / 1000 >= self->roll.seconds;) {
+        if (publish(self, file, error))
             return error->status;
     }
     return AK_OK;
@@ -119,15 +120,15 @@ static ak_status finish(ak_destination *destination, ak_status outcome, ak_error
     (void)outcome;
     roller *self = (roller *)destination;
     ak_status status = AK_OK;
-    for (ak_rolled_file *file = self->files; file; file = file->next)
-        status = publish(self, file, error) ? error->status : status;
+    while (self->open_count)
+        status = publish(self, TAILQ_FIRST(&self->open_files), error) ? error->status : status;
     return status;
 }
 
 static void free_roller(ak_destination *destination)
 {
     roller *self = (roller *)destination;
-    for (ak_rolled_file *file = self->files; file; file = file->next)
+    for (ak_rolled_file *file = TAILQ_FIRST(&self->open_files); file; file = TAILQ_NEXT(file, link))
         ak_output_free(file->output);
     ak_arena_clear(&self->arena);
     free(self);
@@ -186,6 +187,7 @@ ak_status ak_destination_roll(const ak_container_options *options, ak_destinatio
         return ak_error_no_memory(error);
     *self = (roller){{write_block, publish_aged, finish, free_roller, .takes_single_blocks = true},
                      .roll = options->roll};
+    TAILQ_INIT(&self->open_files);
     self->roll.bytes = self->roll.bytes ? self->roll.bytes : UINT64_MAX;
     self->roll.records = self->roll.records ? self->roll.records : UINT64_MAX;
     *destination = &self->destination;

@@ -4,9 +4,11 @@
 
 #include "base/arena.h"
 #include "ocf/header.h"
+#include <jansson.h>
 
 typedef struct ak_metadata {
     ak_buffer entries; /* of ak_meta */
+    json_t *positions; /* of the entries, by key */
     size_t chosen;     /* the leading entries, which the caller gave and no input overrides */
     ak_buffer lost;    /* of ak_meta: those that have been named */
     ak_arena arena;

@@ -5,6 +5,7 @@
 #include "ocf/destination.h"
 #include "ocf/metadata.h"
 #include "schema/plans.h"
+#include <search.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -22,6 +23,7 @@ typedef struct container_sink {
     /* For the ordered step that comes before compression. */
     ak_lane *lanes;
     ak_plans lane_of_schema;
+    void *lanes_by_fingerprint; /* a tree, for tsearch */
 } container_sink;
 
 typedef struct block_encoder {
@@ -79,6 +81,24 @@ static ak_status write_header(const container_sink *self, ak_lane *lane, ak_erro
     return ak_buffer_status(&lane->header, error);
 }
 
+static int by_fingerprint(const void *a, const void *b)
+{
+    return memcmp(&((const ak_lane *)a)->fingerprint, &((const ak_lane *)b)->fingerprint,
+                  sizeof(uint64_t));
+}
+
+static ak_status index_lane(container_sink *self, ak_lane *lane, ak_error *error)
+{
+    if (ak_schema_fingerprint(lane->schema, &lane->fingerprint, error))
+        return error->status;
+    ak_lane **first = (ak_lane **)tsearch(lane, &self->lanes_by_fingerprint, by_fingerprint);
+    if (!first)
+        return ak_error_no_memory(error);
+    lane->next_namesake = *first == lane ? NULL : *first;
+    *first = lane;
+    return AK_OK;
+}
+
 static ak_status add_lane(container_sink *self, const ak_schema *schema, const ak_batch *batch,
                           ak_error *error)
 {
@@ -100,9 +120,7 @@ static ak_status add_lane(container_sink *self, const ak_schema *schema, const a
                                     options->roll.records ? options->roll.records : UINT64_MAX,
                                     .lane = lane}};
     self->lanes = lane;
-    return write_header(self, lane, error)
-               ? error->status
-               : ak_schema_fingerprint(schema, &lane->fingerprint, error);
+    return write_header(self, lane, error) ? error->status : index_lane(self, lane, error);
 }
 
 static ak_status refuse_second_schema(const container_sink *self, const ak_schema *schema,
@@ -127,9 +145,11 @@ static ak_status find_lane(container_sink *self, const ak_schema *schema, const 
     if (ak_schema_fingerprint(schema, &fingerprint, error))
         return error->status;
     bool several = self->options.roll.by_schema;
-    for (ak_lane *lane = self->lanes; lane; lane = lane->next) {
-        if ((!several || lane->fingerprint == fingerprint) &&
-            !ak_schema_check_alike(lane->schema, schema, error)) {
+    ak_lane **first = several ? (ak_lane **)tfind(&(ak_lane){.fingerprint = fingerprint},
+                                                  &self->lanes_by_fingerprint, by_fingerprint)
+                              : &self->lanes;
+    for (ak_lane *lane = first ? *first : NULL; lane; lane = lane->next_namesake) {
+        if (!ak_schema_check_alike(lane->schema, schema, error)) {
             *found = lane;
             return AK_OK;
         }
@@ -169,6 +189,32 @@ static void note_lost_meta(container_sink *self, ak_batch *batch)
                      self->options.append ? "" : "; choose a value with --meta");
 }
 
+static void feed_lanes(container_sink *self, ak_batch *batch, ak_groups *groups)
+{
+    ak_lane *fed = NULL;
+    for (size_t i = 0; i < ak_batch_run_count(batch); i++) {
+        ak_error error;
+        ak_lane *lane = lane_for(self, ak_batch_run(batch, i)->schema, batch, &error);
+        if (!lane) {
+            ak_batch_fail_at(batch, i, &error);
+            break;
+        }
+        ak_regroup_run(&lane->regrouper, batch, ak_batch_run(batch, i), groups);
+        if (!lane->fed) {
+            lane->fed = true;
+            lane->next_fed = fed;
+            fed = lane;
+        }
+    }
+    bool close = batch->ends_run || batch->fault.error.status ||
+                 (batch->flush && !self->options.reproducible);
+    for (ak_lane *lane = close ? self->lanes : fed; lane;
+         lane = close ? lane->next : lane->next_fed) {
+        ak_regroup_pause(&lane->regrouper, close, groups);
+        lane->fed = false;
+    }
+}
+
 static void regroup(ak_sink *sink, ak_batch *batch)
 {
     container_sink *self = (container_sink *)sink;
@@ -184,17 +230,7 @@ static void regroup(ak_sink *sink, ak_batch *batch)
         ak_fault_set(&batch->fault, error.status, "%s", error.message);
         ak_batch_drop_from(batch, 0);
     }
-    for (size_t i = 0; i < ak_batch_run_count(batch); i++) {
-        ak_lane *lane = lane_for(self, ak_batch_run(batch, i)->schema, batch, &error);
-        if (lane)
-            ak_regroup_run(&lane->regrouper, batch, ak_batch_run(batch, i), groups);
-        else
-            ak_batch_fail_at(batch, i, &error);
-    }
-    bool close = batch->ends_run || batch->fault.error.status ||
-                 (batch->flush && !self->options.reproducible);
-    for (ak_lane *lane = self->lanes; lane; lane = lane->next)
-        ak_regroup_pause(&lane->regrouper, close, groups);
+    feed_lanes(self, batch, groups);
     encoder->first_lane =
         had_lane || batch->fault.error.status == AK_NO_MEMORY ? NULL : self->lanes;
     note_lost_meta(self, batch);
@@ -280,6 +316,7 @@ static void free_sink(ak_sink *sink)
     if (self->destination)
         self->destination->free(self->destination);
     for (ak_lane *lane; (lane = self->lanes); free(lane)) {
+        tdelete(lane, &self->lanes_by_fingerprint, by_fingerprint);
         self->lanes = lane->next;
         ak_schema_free(lane->schema);
         ak_buffer_clear(&lane->header);
