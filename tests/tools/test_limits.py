@@ -1,6 +1,10 @@
 """A limit gets a refusal that names its flag, and a length field reserves no memory."""
 
+import gzip
+import json
 import resource
+import zlib
+from pathlib import Path
 
 import pytest
 
@@ -10,11 +14,14 @@ from support.container import MAGIC, SYNC, Container, block, build, header
 from support.convert import refused
 from support.samples import NOTE, ROW, ROW_FLAGS, large, row_json
 from support.schemas import Schema, array, inline, map_of, record
-from support.tools import BAD_DATA, Result, cat, pack, start, unsanitized, write
+from support.tools import BAD_DATA, Result, cat, pack, run, start, unsanitized, write
 
 CHAIN = record("Link", next=["null", "Link"])
 # Room for a tool and its threads, but not for what the inputs below claim.
 LITTLE_MEMORY = {resource.RLIMIT_AS: 400 << 20}
+# The seconds of processor time are dozens of times too many for any work that is in proportion.
+CAPS = {**LITTLE_MEMORY, resource.RLIMIT_CPU: 20}
+MIB = 1 << 20
 NEARLY_A_GIB = (1 << 30) - 1000
 
 
@@ -34,13 +41,81 @@ def test_max_block_applies_to_the_decompressed_size(codec: str) -> None:
     assert_over_limit(cat("--max-block", (1 << 16) - 1, stdin=data), "--max-block")
 
 
+def bomb(codec: str) -> bytes:
+    """The stored form of 64 GiB of zeros, or of 1 GiB in snappy, which cannot pack as tightly."""
+    if codec == "snappy":
+        return b"\x81\x80\x80\x80\x04" + b"\0\0" + b"\xfe\1\0" * (1 << 24) + bytes(4)
+    if codec == "deflate":
+        packer = zlib.compressobj(wbits=-15)
+        return (packer.compress(bytes(MIB)) + packer.flush(zlib.Z_FULL_FLUSH)) * 65536 + b"\3\0"
+    return compress(codec, bytes(MIB)) * 65536
+
+
 @unsanitized
-def test_a_bomb_is_refused_before_it_is_unpacked() -> None:
-    for codec in "zstandard", "bzip2", "xz":
-        stream = compress(codec, bytes(1 << 20))
-        data = header("boolean", codec) + block(1, stream * 1000)
-        result = cat("--max-block", "4M", "-j", 2, stdin=data, rlimits=LITTLE_MEMORY)
-        assert_over_limit(result, "--max-block")
+@pytest.mark.parametrize("codec", [it for it in CODECS if it != "null"])
+def test_a_bomb_is_refused_before_it_is_unpacked(codec: str) -> None:
+    path = write("in.avro", header("boolean", codec) + block(1, bomb(codec)))
+    for command in "avro-cat", "avro-check", "avro-pack --codec null", "avro-weigh", "avro2proto":
+        result = run(*command.split(), path, "--max-block", "72M", "-j", 2, rlimits=CAPS)
+        assert result.status == BAD_DATA, result
+        assert b"decompressed block passes the limit" in result.stdout + result.stderr.encode()
+
+
+@unsanitized
+@pytest.mark.parametrize(
+    ("command", "start_", "unit", "flag"),
+    [
+        ('avro-pack -s "string"', b'"', b"x", "--max-block"),
+        ('avro-pack -s "string" --rejects bad', b'"', b"x", "--max-block"),
+        ("avro-pack", b"[[", b"1,", "--max-block"),
+        ("avro-pack", b"", b"[", "--max-depth"),
+        ("avro-pack --from csv", b'a,b\n1,"', b"x", "--max-block"),
+        ("avro-pack --from csv", b"a", b",", "--max-block"),
+        *(
+            (f'avro-cat --from raw -s "string" --in-framing {it}', b"", b"A", "--max-block")
+            for it in ("base64", "hex", "sse", "delim:|", "len32")
+        ),
+        ('avro-cat --from raw -s {"type":"array","items":"int"}', b"", b"\2", "--max-block"),
+        ('avro-cat --from raw -s {"type":"array","items":"null"}', b"", b"\x7e", "--max-items"),
+        ("avro-cat", header("int") + long(1) + long(1 << 35), b"x", "--max-block"),
+        ("avro-cat", MAGIC + long(1 << 40), b"\0", "--max-schema"),
+        ("avro-fp", b'{"doc":"', b"x", "--max-schema"),
+    ],
+    ids=lambda it: it if isinstance(it, str) else "",
+)
+def test_a_gzip_bomb_is_refused(command: str, start_: bytes, unit: bytes, flag: str) -> None:
+    """Each holds 16 GiB."""
+    path = write(
+        "in.gz", gzip.compress(start_) + gzip.compress(unit * (16 * MIB // len(unit))) * 1024
+    )
+    limits = ("--max-block", "2M", "--max-schema", "2M", "--max-items", MIB)
+    threads = () if command == "avro-fp" else ("-j", 2)
+    assert_over_limit(run(*command.split(), path, *limits, *threads, rlimits=CAPS), flag)
+
+
+@unsanitized
+def test_very_many_metadata_keys_merge() -> None:
+    for name in "ab":
+        write(name, header("int", meta={f"{name}{i}": b"" for i in range(200_000)}))
+    pack("a", "b", "-j", 2, "-o", "out.avro", rlimits=CAPS).ok()
+    assert len(cat("--print-meta", "out.avro", rlimits=CAPS).ok().values[0]) == 400_002
+
+
+@unsanitized
+def test_very_many_inferred_keys() -> None:
+    wide = json.dumps({f"key {i}": {"x": i} for i in range(16_000)})
+    sparse = "\n".join(f'{{"k{i}":{i}}}' for i in range(300_000))
+    for text in wide, sparse:
+        pack("-j", 2, "-o", "out.avro", stdin=text, rlimits=CAPS).ok()
+        assert cat("out.avro").ok().values == [json.loads(it) for it in text.splitlines()]
+
+
+def test_very_many_schemas_roll_into_their_own_files() -> None:
+    data = b"".join(
+        build({"type": "fixed", "name": f"F{i}", "size": 1}, [b"x"]) for i in range(600)
+    )
+    pack("--roll-schemas", "-o", "out.avro", stdin=data * 2).ok()
+    assert sum(len(Container(it.read_bytes()).values) for it in Path().glob("*.avro")) == 1200
 
 
 def test_a_block_that_claims_over_a_gib_is_refused_at_once() -> None:
