@@ -1,0 +1,1 @@
+"""Runs that are disturbed: by failing calls, by signals and closed pipes, and by size."""
