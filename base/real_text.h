@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/integer_text.h"
-#include "base/shortest.h"
+#include "base/real_shortcuts.h"
 #include <math.h>
 
 /* The room that a writer needs, which is more than the 24 bytes that it keeps. */
@@ -197,7 +197,7 @@ AK_INLINE const uint8_t *ak_take_double(const uint8_t *in, double *value)
         return NULL;
     /* Computed values mostly have 15 to 17 digits, and should all take one path. */
     double magnitude = number.count <= 12 ? ak_short_magnitude(number)
-                                          : ak_nearest_double(ak_long_magnitude(number));
+                                          : ak_quick_nearest_double(ak_long_magnitude(number));
     *value = magnitude * (1 - 2 * (*in == '-'));
     return AK_LIKELY(magnitude >= 0) ? after : NULL;
 }

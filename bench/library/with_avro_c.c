@@ -6,8 +6,10 @@ enum { BLOCK_BYTES = 128 << 10 };
 
 static void need(int code)
 {
-    if (code)
-        must(ak_error_set(&error, AK_BAD_DATA, "avro-c: %s", avro_strerror()));
+    if (code) {
+        (void)fprintf(stderr, "avro-c: %s\n", avro_strerror());
+        exit(1);
+    }
 }
 
 static uint64_t sum_of(const avro_value_t *value);
