@@ -53,6 +53,8 @@ static void transform(const ak_pipeline *self, ak_job *work)
     const ak_pipeline_options *options = self->options;
     const ak_reading *reading = &self->source->reading;
     ak_batch *batch = &work->batch;
+    if (reading->keeps_rejects && batch->decoder->save_reject)
+        ak_buffer_append(&batch->originals, batch->runs.bytes, batch->runs.size);
     if (options->reader_schema)
         ak_reshape(&work->reshaper, batch, reading,
                    (ak_new_shape){.schema = options->reader_schema});

@@ -1,14 +1,13 @@
 #include "schema/batch.h"
 
-enum { PART_BUFFERS = 10 };
+enum { PART_BUFFERS = 11 };
 
 static void list_part_buffers(ak_batch *batch, ak_buffer *list[PART_BUFFERS])
 {
-    ak_buffer *buffers[PART_BUFFERS] = {&batch->data,           &batch->runs,
-                                        &batch->marks,          &batch->rejects,
-                                        &batch->rejected_bytes, &batch->reject_faults,
-                                        &batch->losses,         &batch->damaged,
-                                        &batch->damage_causes,  &batch->out};
+    ak_buffer *buffers[PART_BUFFERS] = {
+        &batch->data,           &batch->runs,          &batch->marks,  &batch->rejects,
+        &batch->rejected_bytes, &batch->reject_faults, &batch->losses, &batch->damaged,
+        &batch->damage_causes,  &batch->originals,     &batch->out};
     memcpy((void *)list, (const void *)buffers, sizeof buffers);
 }
 
@@ -21,6 +20,7 @@ void ak_batch_reset(ak_batch *batch)
     batch->progress = (ak_progress){0};
     batch->records_schema = batch->preamble.schema;
     batch->sketch = NULL;
+    batch->originals_passed = 0;
     batch->checked = (ak_checked){0};
     batch->more_than_an_array = false;
 
@@ -97,6 +97,21 @@ void ak_batch_add_reject(ak_batch *batch, size_t start)
     }
     ak_buffer_append(&batch->rejects, &reject, sizeof reject);
     batch->fault.error.status = AK_OK;
+}
+
+bool ak_batch_reject_original(ak_batch *batch)
+{
+    while (ak_status_blames_data(batch->fault.error.status) &&
+           batch->originals_passed < AK_ITEM_COUNT(batch->originals, ak_run)) {
+        ak_run *run = &AK_ITEMS(batch->originals, ak_run)[batch->originals_passed];
+        ak_view record = ak_run_view(run);
+        record.size = run->marked ? ak_run_marks(batch, run)->size : record.size;
+        if (run->records_before + 1 == batch->fault.record)
+            return batch->decoder->save_reject(batch->decoder, batch, run, record);
+        ak_run_drop_front(run, 1, record.size);
+        batch->originals_passed += run->count == 0;
+    }
+    return false;
 }
 
 void ak_batch_add_damage(ak_batch *batch, ak_fault *fault, uint64_t start, uint64_t end,

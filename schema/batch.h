@@ -114,6 +114,9 @@ struct ak_batch {
     ak_buffer damaged;
     ak_buffer damage_causes;
     ak_checked checked;
+    /* The runs as they were before any transform, if a sink may reject their records. */
+    ak_buffer originals;
+    size_t originals_passed;
     ak_buffer rejects;
     ak_buffer rejected_bytes;
     ak_buffer reject_faults;
@@ -186,6 +189,9 @@ void ak_batch_add_to_report(const ak_batch *batch, ak_report *report);
 /* Makes a reject of the bytes just added to `rejected_bytes` from `start` on. The batch's fault is
  * its cause and has its record, and is then cleared. */
 void ak_batch_add_reject(ak_batch *batch, size_t start);
+/* For a sink, in the records' order: the same for the original of the record that the fault names.
+ * Returns false if the fault must end the run instead. */
+bool ak_batch_reject_original(ak_batch *batch);
 
 AK_INLINE void ak_batch_swap_fault(ak_batch *batch, ak_fault *other)
 {

@@ -21,7 +21,7 @@ typedef struct csv_decoder {
     size_t valid_end; /* of UTF-8 */
     ak_buffer repaired;
     ak_run run;          /* under way */
-    ak_buffer row_texts; /* an ak_view for each record, where a reader schema may reject it */
+    ak_buffer row_texts; /* an ak_view for each record, where a later stage may reject it */
     /* While a schema is inferred. */
     ak_arena sketches;
     ak_sketcher *columns;
@@ -277,7 +277,7 @@ static bool decode(ak_decoder *decoder, ak_batch *batch)
     batch->rejects_header = ak_buffer_view(&self->header_row);
     self->run = (ak_run){.schema = self->reading->options.schema};
     ak_batch_turn_run(batch, &self->run);
-    bool keeps_texts = self->reading->keeps_rejects && self->reading->reader_schema;
+    bool keeps_texts = self->reading->keeps_rejects;
     self->row_texts.size = 0;
     bool full = false;
     bool failed = false;

@@ -97,31 +97,47 @@ static void choose_routes(ak_sink *sink, ak_batch *batch)
     }
 }
 
-/* Returns how many of the run's records it wrote. If that is not all, the fault says why. */
-static uint64_t write_run(const message_sink *self, message_encoder *encoder, ak_batch *batch,
-                          const ak_run *run, const ak_route *route)
+/* Returns false, with the batch's fault set, unless the record became a reject. */
+static AK_COLD bool reject(message_encoder *encoder, ak_batch *batch, const ak_run *run,
+                           uint64_t index)
+{
+    ak_batch_swap_fault(batch, &encoder->fault);
+    ak_run_place_fault(batch, run, index + 1);
+    if (!ak_batch_reject_original(batch))
+        return false;
+    ak_batch_swap_fault(batch, &encoder->fault);
+    return true;
+}
+
+/* Leaves the run with the count of the records that were not rejected. */
+static bool write_run(const message_sink *self, message_encoder *encoder, ak_batch *batch,
+                      ak_run *run, const ak_route *route)
 {
     if (run->tombstone) {
         ak_frame_write_tombstone(&batch->out);
-        return 1;
+        return true;
     }
     bool bare = run->schema && !route->link &&
                 ak_payload_is_bare_bytes(self->options.envelope, run->schema);
     const uint8_t *in = ak_run_view(run).bytes;
-    for (uint64_t i = 0; i < run->count; i++) {
+    for (uint64_t i = 0, count = run->count; i < count; i++) {
         ak_view body = {in, run->schema ? ak_run_marks(batch, run)[i].size : run->size};
+        uint64_t dropped_fields = encoder->protobuf.dropped_fields;
         in += body.size;
         if (bare)
             ak_take_sized(body.bytes, in, &body);
-        if (route->link && !ak_proto_encode(&encoder->protobuf, route->link, body))
-            return i;
-        if (ak_frame_write(&batch->out, &self->options.framing,
-                           (ak_view){route->prefix.bytes, route->prefix.size},
-                           route->link ? ak_buffer_view(&encoder->protobuf.message) : body,
-                           &encoder->scratch, &encoder->fault.error))
-            return i;
+        if ((!route->link || ak_proto_encode(&encoder->protobuf, route->link, body)) &&
+            !ak_frame_write(&batch->out, &self->options.framing,
+                            (ak_view){route->prefix.bytes, route->prefix.size},
+                            route->link ? ak_buffer_view(&encoder->protobuf.message) : body,
+                            &encoder->scratch, &encoder->fault.error))
+            continue;
+        encoder->protobuf.dropped_fields = dropped_fields;
+        if (!reject(encoder, batch, run, i))
+            return false;
+        run->count--;
     }
-    return run->count;
+    return true;
 }
 
 static void write_messages(const ak_sink *sink, ak_batch *batch)
@@ -133,14 +149,9 @@ static void write_messages(const ak_sink *sink, ak_batch *batch)
     encoder->protobuf.fault = &encoder->fault;
     encoder->protobuf.dropped_fields = 0;
     for (size_t i = 0; i < ak_batch_run_count(batch); i++) {
-        ak_run *run = ak_batch_run(batch, i);
-        uint64_t written = write_run((const message_sink *)sink, encoder, batch, run,
-                                     &AK_ITEMS(encoder->routes, ak_route)[i]);
-        if (written < run->count) {
-            batch->fault = encoder->fault;
-            ak_run_place_fault(batch, run, written + 1);
+        if (!write_run((const message_sink *)sink, encoder, batch, ak_batch_run(batch, i),
+                       &AK_ITEMS(encoder->routes, ak_route)[i]))
             ak_batch_drop_from(batch, i);
-        }
     }
     ak_batch_add_loss(batch, (ak_loss){.dropped_fields = encoder->protobuf.dropped_fields});
 }

@@ -44,6 +44,13 @@ def test_standard_output_is_a_sound_container_despite_rejects() -> None:
     assert Path("bad").read_text() == "1\n2\n"
 
 
+def test_a_row_whose_message_holds_the_delimiter_is_rejected() -> None:
+    flags = ("--to", "raw", "--out-framing", "delim:@", "--rejects", "bad")
+    result = pack(write("a.csv", "a\nx\ny@z\nw\n"), *flags).fails(BAD_DATA, "rejected 1")
+    assert result.stdout == b"\2x@\2w@"
+    assert Path("bad").read_text() == "a\ny@z\n"
+
+
 def test_a_clean_run_succeeds_and_leaves_no_stale_rejects() -> None:
     stale = write("bad", "stale")
     pack(*FLAGS, stdin=row_json(2)).ok()

@@ -1,6 +1,7 @@
 """Avro schemas that did not come from Protobuf: with a made-up message, or the user's."""
 
 import struct
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -30,6 +31,7 @@ from support.schemas import (
     temporal,
 )
 from support.tools import BAD_DATA, pack, write
+from support.wire import framed, soe
 
 NULL = Branch(0, None)
 
@@ -269,6 +271,40 @@ def test_two_members_of_a_oneof_are_refused_after_the_good_records() -> None:
     avro = build(schema, [{"a": Branch(1, 1), "b": it} for it in (NULL, Branch(1, 2))])
     done = avro2proto(*message("oneof o { int32 a = 1; int32 b = 2; }"), stdin=avro)
     assert done.fails(BAD_DATA, "record 2", "field b", "a is set too").stdout == b"\2" + ONE
+
+
+WIDE = record("R", note="string", a="long")
+WIDE_VALUES = [{"note": str(i), "a": 2**31 + i if i % 7 == 3 else 1} for i in range(40_000)]
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ("--fields", "a"),
+        ("--reader-schema", inline(record("R", a="long"))),
+        ("--unknown", "drop"),
+        ("--fields", "a", "--where", "note != 4"),
+    ],
+    ids=["fields", "reader schema", "drop", "where"],
+)
+def test_records_that_the_message_cannot_hold_are_rejected_whole(flags: tuple[str, ...]) -> None:
+    bad = [it for it in WIDE_VALUES if it["a"] != 1]
+    good = len(WIDE_VALUES) - len(bad) - ("--where" in flags)
+    avro = build(WIDE, WIDE_VALUES)
+    done = avro2proto(*message("int32 a = 1;"), *flags, "--rejects", "bad", stdin=avro)
+    done.fails(BAD_DATA, "record 4, field a: 2147483651 is out", f"rejected {len(bad)} records")
+    assert done.stdout == (b"\2" + ONE) * good
+    assert "drop" not in flags or f"dropped {good} " in done.stderr
+    assert Container(Path("bad").read_bytes()).values == bad
+
+
+def test_rejected_messages_keep_their_frames_and_their_order() -> None:
+    good, _, _, wide = soe(WIDE, WIDE_VALUES[:4])
+    flags = ("-s", inline(WIDE), "--fields", "a", "--in-framing", "hex", "--rejects", "bad")
+    given = framed("hex", [good, wide, good[:-1], good, wide])
+    done = avro2proto(*message("int32 a = 1;"), *flags, "--from", "soe", stdin=given)
+    assert done.fails(BAD_DATA, "rejected 3").stdout == (b"\2" + ONE) * 2
+    assert Path("bad").read_bytes() == framed("hex", [wide, good[:-1], wide])
 
 
 def test_a_required_field_must_be_in_the_record() -> None:
