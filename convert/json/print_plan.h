@@ -81,14 +81,18 @@ AK_INLINE void ak_printer_start_batch(ak_printer *printer, ak_buffer *out, const
     printer->replace_invalid = dialect->style.replace_invalid;
 }
 
-/* Returns its first record. */
-AK_INLINE const uint8_t *ak_printer_start_run(ak_printer *printer, const ak_run *run)
+/* Each returns the first record. */
+AK_INLINE const uint8_t *ak_printer_start_records(ak_printer *printer, ak_view records)
 {
-    ak_view records = ak_run_view(run);
     printer->end = records.bytes + records.size;
     printer->empty_items = printer->replaced = 0;
     printer->most_text += AK_ESCAPE_GROWTH * records.size;
     return records.bytes;
+}
+
+AK_INLINE const uint8_t *ak_printer_start_run(ak_printer *printer, const ak_run *run)
+{
+    return ak_printer_start_records(printer, ak_run_view(run));
 }
 
 /* Appends the text of `count` records, and returns the byte after them. Returns NULL if a record

@@ -1,7 +1,6 @@
 #include "convert/weigh/scales.h"
 
 #include "base/limits.h"
-#include "convert/json/escape.h"
 #include "convert/messages/opener.h"
 #include "ocf/block.h"
 
@@ -27,11 +26,7 @@ static ak_status append_json(ak_scales *self, const ak_schema *schema, ak_view r
 {
     const ak_print_routine *plan =
         ak_plans_get(&self->print_plans, schema, ak_print_plan_compile, self->dialect, error);
-    ak_printer *printer = &self->printer;
-    printer->end = record.bytes + record.size;
-    printer->empty_items = 0;
-    printer->most_text += AK_ESCAPE_GROWTH * record.size;
-    if (plan && AK_BEST_VARIANT(ak_print_records)(printer, plan, record.bytes, 1))
+    if (plan && AK_BEST_VARIANT(ak_print_records)(&self->printer, plan, record.bytes, 1))
         return AK_OK;
     return !plan || self->messages.failed
                ? ak_error_no_memory(error)
@@ -119,8 +114,8 @@ ak_status ak_scales_weigh(ak_scales *scales, const ak_group *group, ak_weighing 
     const ak_ledger *ledger = group->lane;
     ak_printer *printer = &scales->printer;
     ak_printer_start_batch(printer, &scales->messages, scales->limits, scales->dialect);
+    ak_printer_start_records(printer, group->bytes);
     scales->protobuf.limits = scales->limits;
-    printer->replaced = 0;
     scales->protobuf.fault = &weighing->no_protobuf;
 
     if (find_records(scales, group, field_bytes, error))
