@@ -17,7 +17,8 @@ typedef struct json_decoder {
     ak_json_chunk chunk;
     const uint8_t *in; /* NULL before the chunk's first part */
     ak_json_place place;
-    ak_run run; /* under way */
+    ak_run run;      /* under way */
+    ak_buffer texts; /* an ak_view for each record, where a reader schema may reject it */
     ak_sketcher sketcher;
 } json_decoder;
 
@@ -84,6 +85,31 @@ static bool take_record(json_decoder *self, ak_batch *batch)
     return after != NULL;
 }
 
+/* Makes a reject of a record's text. The fault has its number. */
+static void save_text(json_decoder *self, ak_batch *batch, ak_view text)
+{
+    uint64_t record = batch->fault.record;
+    if (AK_ITEM_COUNT(batch->rejects, ak_reject) < AK_EXPLAINED_REJECTS)
+        place_fault(self, batch, true);
+    batch->fault.record = record;
+    size_t start = batch->rejected_bytes.size;
+    ak_buffer_append(&batch->rejected_bytes, text.bytes, text.size);
+    ak_buffer_append_byte(&batch->rejected_bytes, '\n');
+    ak_batch_add_reject(batch, start);
+}
+
+static bool save_reject(ak_decoder *decoder, ak_batch *batch, const ak_run *run, ak_view record)
+{
+    (void)run;
+    json_decoder *self = (json_decoder *)decoder;
+    if (ak_buffer_status(&self->texts, &batch->fault.error))
+        return false;
+    record = AK_ITEMS(self->texts, ak_view)[batch->fault.record - 1];
+    self->parser.failed_at = record.bytes;
+    save_text(self, batch, record);
+    return true;
+}
+
 /* Returns false where the failure must end the run. */
 static bool reject_record(json_decoder *self, ak_batch *batch)
 {
@@ -93,13 +119,8 @@ static bool reject_record(json_decoder *self, ak_batch *batch)
         !ak_status_blames_data(batch->fault.error.status) ||
         !(end = end_of_record(self, batch, &malformed)))
         return false;
-    if (AK_ITEM_COUNT(batch->rejects, ak_reject) < AK_EXPLAINED_REJECTS)
-        place_fault(self, batch, true);
-    size_t start = batch->rejected_bytes.size;
-    ak_buffer_append(&batch->rejected_bytes, self->in, (size_t)(end - self->in));
-    ak_buffer_append_byte(&batch->rejected_bytes, '\n');
     batch->fault.record = ++batch->progress.records;
-    ak_batch_add_reject(batch, start);
+    save_text(self, batch, ak_view_between(self->in, end));
     ak_batch_turn_run(batch, &self->run);
     self->in = end;
     return true;
@@ -165,10 +186,17 @@ static bool decode(ak_decoder *decoder, ak_batch *batch)
         return !ak_error_no_memory(&batch->fault.error);
     self->run = (ak_run){.schema = self->reading->options.schema};
     ak_batch_turn_run(batch, &self->run);
+    bool keeps_texts = self->reading->keeps_rejects && self->reading->reader_schema;
+    self->texts.size = 0;
     bool in_record = false;
     bool full = false;
-    while (!in_record && !(full = batch->data.size >= AK_PART_BYTES) && reach_record(self, batch))
+    while (!in_record && !(full = batch->data.size >= AK_PART_BYTES) && reach_record(self, batch)) {
+        const uint8_t *start = self->in;
         in_record = !take_record(self, batch) && !reject_record(self, batch);
+        if (AK_UNLIKELY(keeps_texts))
+            ak_buffer_append(&self->texts, (ak_view[]){ak_view_between(start, self->in)},
+                             sizeof(ak_view));
+    }
     if (batch->fault.error.status)
         place_fault(self, batch, in_record);
     ak_batch_turn_run(batch, &self->run);
@@ -185,6 +213,7 @@ static void free_decoder(ak_decoder *decoder)
     json_decoder *self = (json_decoder *)decoder;
     ak_arena_clear(&self->arena);
     ak_parser_clear(&self->parser);
+    ak_buffer_clear(&self->texts);
     ak_arena_clear(&self->sketcher.arena);
     ak_buffer_clear(&self->sketcher.scratch);
     free(self);
@@ -193,7 +222,7 @@ static void free_decoder(ak_decoder *decoder)
 bool ak_json_decoder_start(ak_batch *batch, const ak_reading *reading, ak_json_chunk chunk)
 {
     json_decoder *self =
-        ak_batch_decoder(batch, &(ak_decoder){decode, free_decoder, NULL}, sizeof *self);
+        ak_batch_decoder(batch, &(ak_decoder){decode, free_decoder, save_reject}, sizeof *self);
     if (!self)
         return false;
     self->reading = reading;

@@ -122,3 +122,15 @@ def test_a_first_line_in_brackets_opens_no_array(line: bytes) -> None:
     pack(*FLAGS, "-o", "out", stdin=line + row_json(2)).fails(BAD_DATA, "rejected 1 record")
     assert Container(Path("out").read_bytes()).values == rows(2)
     assert Path("bad").read_bytes() == line
+
+
+@pytest.mark.parametrize("form", ["{}", "[{}]"], ids=["lines", "array"])
+def test_json_that_the_reader_schema_refuses_is_rejected(form: str) -> None:
+    good, bad = ["1"] * 200_000, ["true", "null", '"x"', "null"]
+    values = [it for one in bad for it in (one, *good)]
+    source = form.format((",\n" if "[" in form else "\n").join(values))
+    flags = ("-s", '["null", "long"]', "--reader-schema", '"long"', "--rejects", "bad")
+    done = pack(*flags, "-o", "good.avro", stdin=source)
+    done.fails(BAD_DATA, "line 200002, column 1, record 200002: the writer's null")
+    assert Path("bad").read_text().split() == bad
+    assert cat("--count", "good.avro").ok().text == "800000\n"

@@ -175,13 +175,6 @@ def test_misfit_messages_are_saved_as_they_came(framing: str) -> None:
     assert Path("bad").read_bytes() == framed(framing, soe(OLD, UNFIT))
 
 
-def test_a_misfit_of_json_ends_the_run_since_its_text_is_gone() -> None:
-    source = '{"tag":"t","id":1} {"tag":null,"id":2} {"tag":"t","id":3}'
-    flags = (*through(NEW), "-s", inline(OLD), "--rejects", "bad", "--to", "soe")
-    result = pack(*flags, stdin=source).fails(BAD_DATA, "record 2", "field tag")
-    assert result.stdout == soe(NEW, FITTED[:1])[0]
-
-
 @pytest.mark.parametrize(("skip", "most"), [(0, 1), (42, 3), (45, 200), (590, 99)])
 def test_skip_and_limit_count_the_records_that_fit(skip: int, most: int) -> None:
     flags = (*through(NEW), "--skip", skip, "-n", most)
