@@ -177,6 +177,8 @@ static void tell_changes(const cli_session *session)
          " that a spreadsheet would run as a formula; --to csv-exact does not"},
         {"took the ' from", report->unguarded_cells, "cell",
          " where it guarded a formula; --from csv-exact does not"},
+        {"skipped", report->skipped_rows, "empty row",
+         "; to read records of nulls, give a schema with -s"},
     };
     for (size_t i = 0; i < sizeof changes / sizeof changes[0]; i++) {
         if (changes[i].count)

@@ -67,6 +67,7 @@ void ak_batch_add_to_report(const ak_batch *batch, ak_report *report)
         report->truncated_timestamps += loss->truncated_timestamps;
         report->guarded_cells += loss->guarded_cells;
         report->unguarded_cells += loss->unguarded_cells;
+        report->skipped_rows += loss->skipped_rows;
     }
 }
 

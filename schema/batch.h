@@ -48,6 +48,7 @@ typedef struct ak_loss {
     uint64_t truncated_timestamps;
     uint64_t guarded_cells;
     uint64_t unguarded_cells;
+    uint64_t skipped_rows;
 } ak_loss;
 
 /* As ak_damage, with its cause as an offset in the batch's `damage_causes`. */
@@ -179,7 +180,8 @@ void ak_batch_turn_run(ak_batch *batch, ak_run *run);
 AK_INLINE void ak_batch_add_loss(ak_batch *batch, ak_loss loss)
 {
     if (loss.dropped_fields || loss.replaced_sequences || loss.tombstones ||
-        loss.truncated_timestamps || loss.guarded_cells || loss.unguarded_cells)
+        loss.truncated_timestamps || loss.guarded_cells || loss.unguarded_cells ||
+        loss.skipped_rows)
         ak_buffer_append(&batch->losses, &loss, sizeof loss);
 }
 

@@ -283,8 +283,14 @@ static bool decode(ak_decoder *decoder, ak_batch *batch)
     bool failed = false;
     while (!failed && !(full = batch->data.size >= AK_PART_BYTES) &&
            ak_csv_next_row(&self->parser.rows)) {
-        if (is_skipped(self))
+        if (is_skipped(self)) {
+            /* With all its delimiters, it is also how a record of nulls is printed. */
+            ak_batch_add_loss(
+                batch, (ak_loss){batch->progress.records,
+                                 .skipped_rows = self->reading->schema_is_inferred &&
+                                                 self->parser.rows.cells == self->binding.cells});
             continue;
+        }
         if (AK_UNLIKELY(keeps_texts))
             ak_buffer_append(&self->row_texts, (ak_view[]){ak_csv_row(&self->parser.rows)},
                              sizeof(ak_view));

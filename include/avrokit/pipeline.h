@@ -48,6 +48,7 @@ typedef struct ak_report {
     uint64_t truncated_timestamps;
     uint64_t guarded_cells;   /* of CSV, that got a ' so as not to run as formulas */
     uint64_t unguarded_cells; /* that were read, and lost one */
+    uint64_t skipped_rows;    /* empty ones of CSV with no schema, which may have been nulls */
 } ak_report;
 
 /* Runs once for a source and a sink. On failure, the sink has had everything before the damage and

@@ -62,7 +62,8 @@ def test_a_space_after_each_delimiter_is_skipped(flags: tuple[str, ...]) -> None
     "rows", [["hello", "", "foo; bar", "baz"], ["hello", "", "a|b"], ["1", "", "a;b", "c;d"]]
 )
 def test_one_column_of_data_is_not_taken_for_titles(rows: list[str]) -> None:
-    assert records(read("\n".join(["note", *rows]))) == [{"note": it} for it in rows if it]
+    done = read("\n".join(["note", *rows]))
+    assert records(done, "skipped 1 empty row") == [{"note": it} for it in rows if it]
 
 
 @with_and_without_schema
@@ -128,6 +129,12 @@ def test_an_empty_row_is_a_record_only_where_all_may_be_null() -> None:
     schema = inline(record("R", a=["null", "long"], b=["null", "string"]))
     expected = [{"a": None, "b": None}, {"a": None, "b": ""}]
     assert records(read('a,b\n,\n\n,""\n', "-s", schema)) == expected
+
+
+def test_inference_reports_the_empty_rows_that_could_be_records() -> None:
+    printed = cat("--to", "csv", stdin=pack(stdin='{"a":1} {"a":null} {"a":2}').ok().stdout).ok()
+    assert records(read(printed.stdout), "skipped 1 empty row;", "-s") == [{"a": 1}, {"a": 2}]
+    assert len(records(read('a,b\n,\n\n"",""\n1,2\n'), "skipped 2 empty rows;")) == 1
 
 
 def test_an_inferred_single_column_keeps_its_empty_strings() -> None:
