@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include "base/unicode.h"
 #include "base/utf8.h"
 #include <errno.h>
 #include <stdio.h>
@@ -14,7 +15,7 @@ static void copy_printable(char *to, size_t room, const uint8_t *from, size_t si
             break;
         }
         size_t length = ak_utf8_character_size(from, end);
-        if (length == 0 || ak_utf8_is_control(from)) {
+        if (length == 0 || ak_unicode_is_control(ak_code_point(from, length))) {
             to += sprintf(to, "\\x%02x", *from++);
         } else {
             to = mempcpy(to, from, length);

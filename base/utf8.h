@@ -40,11 +40,4 @@ uint8_t *ak_utf8_to_latin1(uint8_t *out, ak_view text);
 /* True if the text starts as UTF-16 or UTF-32 does, with or without a byte order mark. */
 bool ak_is_wide_text(ak_view start);
 
-/* Whether a valid character is a C0 or C1 control, or DEL: what a terminal may act on. */
-AK_INLINE bool ak_utf8_is_control(const uint8_t *character)
-{
-    return character[0] < ' ' || character[0] == 0x7f ||
-           (character[0] == 0xc2 && character[1] < 0xa0);
-}
-
 #endif

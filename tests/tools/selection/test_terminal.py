@@ -189,3 +189,8 @@ def test_the_bar_shows_only_where_it_disturbs_nothing() -> None:
             bar, _, after = it.finish().rpartition(ERASE)
             assert "MB/s" in bar and "\n" not in bar
             assert report in after and "MB/s" not in after
+
+
+def test_an_error_escapes_overrides_of_direction() -> None:
+    done = pack("-s", '"long"', stdin='"a\u202eb"')
+    assert "a\\xe2\\x80\\xaeb" in done.stderr
