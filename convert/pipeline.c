@@ -159,9 +159,9 @@ bool ak_pipeline_step(ak_pipeline *pipeline, ak_job *job)
 void ak_job_clear(ak_job *job)
 {
     ak_batch_clear(&job->batch);
-    ak_reshaper_clear(&job->reshaper);
-    ak_filter_clear(&job->filter);
-    ak_reshaper_clear(&job->picker);
+    ak_transform_clear(&job->reshaper);
+    ak_transform_clear(&job->filter);
+    ak_transform_clear(&job->picker);
 }
 
 static ak_status run_stages(ak_pipeline *self)

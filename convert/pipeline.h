@@ -13,9 +13,9 @@
 /* A batch, with what the transforms keep for it. Zeroed, it is ready. */
 typedef struct ak_job {
     ak_batch batch;
-    ak_reshaper reshaper;
-    ak_filter filter;
-    ak_reshaper picker;
+    ak_transform reshaper;
+    ak_transform filter;
+    ak_transform picker;
     /* These hold for its last part. */
     bool flushes;
     bool ends_input;

@@ -9,7 +9,7 @@ typedef struct reshaping {
 
 /* The reshaping of one batch. */
 typedef struct job {
-    ak_reshaper *self;
+    ak_transform *self;
     ak_batch *batch;
     const ak_reading *reading;
     ak_new_shape shape;
@@ -38,12 +38,9 @@ static bool choose_plan(job *work, const ak_schema *writer)
 {
     if (writer == work->writer)
         return true;
-    ak_fault *fault = &work->batch->fault;
-    const reshaping *found = ak_plans_get(&work->self->plans, writer, compile, work, &fault->error);
-    if (!found) {
-        ak_fault_unplace(fault);
+    const reshaping *found = ak_transform_plan(work->self, work->batch, writer, compile, work);
+    if (!found)
         return false;
-    }
     work->writer = writer;
     work->reader = found->reader;
     work->plan = &found->plan;
@@ -136,8 +133,9 @@ static bool adapt_run(job *work, const ak_run *old)
     return true;
 }
 
-static bool reshape_run(job *work, ak_run run)
+static bool reshape_run(void *context, ak_run run)
 {
+    job *work = context;
     if (run.schema && !choose_plan(work, run.schema)) {
         ak_run_place_fault(work->batch, &run, 1);
         return false;
@@ -150,35 +148,15 @@ static bool reshape_run(job *work, ak_run run)
     return true;
 }
 
-void ak_reshape(ak_reshaper *reshaper, ak_batch *batch, const ak_reading *reading,
+void ak_reshape(ak_transform *reshaper, ak_batch *batch, const ak_reading *reading,
                 ak_new_shape shape)
 {
-    ak_fault misfit;
     job work = {reshaper, batch, reading, shape, .adapt = AK_BEST_VARIANT(ak_adapt_record)};
-    ak_adapter *adapter = &reshaper->adapter;
-    *adapter = (ak_adapter){&reshaper->data, .limits = &reading->options.limits,
-                            .most_out = reading->options.limits.block_bytes, .fault = &misfit,
-                            .marks = adapter->marks};
-    ak_buffer_swap(&batch->runs, &reshaper->old_runs);
-    batch->runs.size = reshaper->data.size = 0;
-    ak_plans_release(&reshaper->plans);
+    ak_transform_start(reshaper, batch, &reading->options.limits);
     bool fits = !batch->records_schema || choose_plan(&work, batch->records_schema);
     batch->records_schema = shape.schema ? shape.schema : work.reader;
-    uint64_t reached = 0;
-    for (size_t i = 0; fits && i < AK_ITEM_COUNT(reshaper->old_runs, ak_run); i++) {
-        reached = AK_ITEMS(reshaper->old_runs, ak_run)[i].records_before;
-        fits = reshape_run(&work, AK_ITEMS(reshaper->old_runs, ak_run)[i]);
-    }
-    if (!fits)
-        ak_batch_keep_extras(batch, 0, reached);
-
-    adapter->fault = NULL;
-}
-
-void ak_reshaper_clear(ak_reshaper *reshaper)
-{
-    ak_plans_clear(&reshaper->plans);
-    ak_buffer_clear(&reshaper->adapter.marks);
-    ak_buffer_clear(&reshaper->data);
-    ak_buffer_clear(&reshaper->old_runs);
+    if (fits)
+        ak_transform_runs(reshaper, batch, reshape_run, &work);
+    else
+        ak_batch_keep_extras(batch, 0, 0);
 }

@@ -18,7 +18,7 @@ typedef struct plan {
 } plan;
 
 typedef struct job {
-    ak_filter *self;
+    ak_transform *self;
     ak_batch *batch;
     const ak_reading *reading;
     const ak_condition *conditions;
@@ -47,15 +47,6 @@ static void *compile(ak_arena *arena, const ak_schema *schema, const void *conte
             made->tests[i].mark += field < made->tests[i].field;
     }
     return ak_adapt_compile_marking(arena, schema, marked, &made->marking, error) ? NULL : made;
-}
-
-static const plan *plan_for(job *work, const ak_schema *schema)
-{
-    ak_fault *fault = &work->batch->fault;
-    const plan *found = ak_plans_get(&work->self->plans, schema, compile, work, &fault->error);
-    if (!found)
-        ak_fault_unplace(fault);
-    return found;
 }
 
 static void keep(job *work, const ak_run *stretch)
@@ -125,17 +116,6 @@ static const uint8_t *keep_passing(job *work, const plan *tests, const ak_run *o
     return in;
 }
 
-static bool filter_run(job *work, ak_run run)
-{
-    const plan *tests = plan_for(work, run.schema);
-    const uint8_t *end = tests ? keep_passing(work, tests, &run) : NULL;
-    if (tests && !end &&
-        ak_run_mark(work->batch, &run, &work->reading->options.limits,
-                    (ak_checks){.decimals = true}))
-        ak_error_no_memory(&work->batch->fault.error);
-    return end && ak_run_check_end(work->batch, &run, end);
-}
-
 /* A tombstone has no fields, so each counts as null. */
 static bool passes_as_null(const job *work)
 {
@@ -146,38 +126,35 @@ static bool passes_as_null(const job *work)
     return true;
 }
 
-void ak_filter_apply(ak_filter *filter, ak_batch *batch, const ak_reading *reading,
-                     const ak_condition *conditions, size_t count)
+static bool filter_run(void *context, ak_run run)
 {
-    ak_fault unused;
-    ak_buffer nothing = {0};
-    job work = {filter, batch, reading, conditions, .count = count};
-    filter->adapter = (ak_adapter){&nothing, .limits = &reading->options.limits, .fault = &unused,
-                                   .marks = filter->adapter.marks};
-
-    ak_buffer_swap(&batch->runs, &filter->old_runs);
-    batch->runs.size = 0;
-    bool sound = !batch->records_schema || plan_for(&work, batch->records_schema);
-    for (size_t i = 0; sound && i < AK_ITEM_COUNT(filter->old_runs, ak_run); i++) {
-        const ak_run *run = &AK_ITEMS(filter->old_runs, ak_run)[i];
-        size_t good = batch->runs.size;
-        if (run->tombstone && passes_as_null(&work))
-            keep(&work, run);
-        if (!run->tombstone && !(sound = filter_run(&work, *run))) {
-            batch->runs.size = good;
-            ak_batch_keep_extras(batch, 0, run->records_before);
-        }
+    job *work = context;
+    if (run.tombstone) {
+        if (passes_as_null(work))
+            keep(work, &run);
+        return true;
     }
-    if (batch->fault.error.status == AK_BAD_USAGE)
-        batch->records_schema = NULL;
-    filter->adapter = (ak_adapter){.marks = filter->adapter.marks};
+    size_t good = work->batch->runs.size;
+    const plan *tests = ak_transform_plan(work->self, work->batch, run.schema, compile, work);
+    const uint8_t *end = tests ? keep_passing(work, tests, &run) : NULL;
+    if (end && ak_run_check_end(work->batch, &run, end))
+        return true;
+    if (tests && !end &&
+        ak_run_mark(work->batch, &run, &work->reading->options.limits,
+                    (ak_checks){.decimals = true}))
+        ak_error_no_memory(&work->batch->fault.error);
+    work->batch->runs.size = good;
+    return false;
 }
 
-void ak_filter_clear(ak_filter *filter)
+void ak_filter_apply(ak_transform *filter, ak_batch *batch, const ak_reading *reading,
+                     const ak_condition *conditions, size_t count)
 {
-    ak_plans_clear(&filter->plans);
-    ak_buffer_clear(&filter->adapter.marks);
-
-    ak_buffer_clear(&filter->scratch);
-    ak_buffer_clear(&filter->old_runs);
+    job work = {filter, batch, reading, conditions, .count = count};
+    ak_transform_start(filter, batch, &reading->options.limits);
+    if (!batch->records_schema ||
+        ak_transform_plan(filter, batch, batch->records_schema, compile, &work))
+        ak_transform_runs(filter, batch, filter_run, &work);
+    if (batch->fault.error.status == AK_BAD_USAGE)
+        batch->records_schema = NULL;
 }

@@ -11,7 +11,7 @@ struct ak_deserializer {
     ak_source *source; /* for its completed options; it opens nothing */
     const ak_resolution *bare_protobuf;
     ak_batch batch;
-    ak_reshaper reshaper;
+    ak_transform reshaper;
     ak_unpacker unpacker;
 };
 
@@ -69,10 +69,10 @@ static ak_status take_message(ak_deserializer *self, ak_view message, ak_error *
 static void forget_messages(ak_deserializer *self)
 {
     ak_batch_clear(&self->batch);
-    ak_reshaper_clear(&self->reshaper);
+    ak_transform_clear(&self->reshaper);
     ak_unpacker_clear(&self->unpacker);
     self->batch = (ak_batch){0};
-    self->reshaper = (ak_reshaper){0};
+    self->reshaper = (ak_transform){0};
 }
 
 ak_status ak_deserialize(ak_deserializer *deserializer, ak_view message, const ak_record **record,
