@@ -30,9 +30,7 @@ void ak_resolver_free(ak_resolver *resolver)
 {
     if (!resolver)
         return;
-    for (size_t i = 0; i < AK_ITEM_COUNT(resolver->schemas, ak_schema *); i++)
-        ak_schema_free(AK_ITEMS(resolver->schemas, ak_schema *)[i]);
-    ak_buffer_clear(&resolver->schemas);
+    ak_schemas_clear(&resolver->schemas);
     for (size_t i = 0; i < AK_ITEM_COUNT(resolver->descriptors, ak_descriptors *); i++)
         ak_descriptors_clear(AK_ITEMS(resolver->descriptors, ak_descriptors *)[i]);
     ak_buffer_clear(&resolver->descriptors);
@@ -50,16 +48,6 @@ static ak_status unlock(ak_resolver *self, ak_status status)
 {
     pthread_mutex_unlock(&self->lock);
     return status;
-}
-
-ak_status ak_resolver_keep(ak_resolver *resolver, ak_schema *schema, ak_error *error)
-{
-    size_t size = resolver->schemas.size;
-    ak_buffer_append(&resolver->schemas, (const void *)&schema, sizeof(ak_schema *));
-    if (resolver->schemas.size > size)
-        return AK_OK;
-    ak_schema_free(schema);
-    return ak_error_no_memory(error);
 }
 
 static ak_status refuse_fingerprint(const ak_resolver *self, uint64_t fingerprint, ak_error *error)
@@ -129,7 +117,7 @@ static ak_status find_id(ak_resolver *self, const ak_schema_id *id, ak_resolutio
         ak_document_kind_of(document) == AK_DOCUMENT_PROTOBUF
             ? ak_resolver_compile(self, document, &found->descriptors, error)
             : ak_schema_of_document(document, &self->options.limits, &found->schema, error) ||
-                  ak_resolver_keep(self, found->schema, error);
+                  ak_schemas_keep(&self->schemas, found->schema, error);
     json_decref(document);
     return failed ? ak_error_prefix(error, "schema id %s: ", ak_schema_id_format(id).text) : AK_OK;
 }
@@ -143,7 +131,7 @@ static ak_status find(ak_resolver *self, const ak_prefix *prefix, uint64_t read_
         return find_fingerprint(self, ak_prefix_fingerprint(prefix), read_at_ms, &found->schema,
                                 error)
                    ? error->status
-                   : ak_resolver_keep(self, found->schema, error);
+                   : ak_schemas_keep(&self->schemas, found->schema, error);
     ak_schema_id id = ak_prefix_id(prefix);
     ak_prefix of_id = ak_prefix_of_id(&id);
     if (prefix->size == of_id.size)
@@ -210,7 +198,7 @@ ak_status ak_resolver_assume(ak_resolver *resolver, const ak_prefix *prefix,
     resolver->assumed = *prefix;
     ak_resolution resolution = {.schema = ak_schema_share(schema),
                                 .is_json = schema->from_json_schema};
-    bool kept = !ak_resolver_keep(resolver, resolution.schema, error) &&
+    bool kept = !ak_schemas_keep(&resolver->schemas, resolution.schema, error) &&
                 remember(resolver, prefix, resolution);
     return unlock(resolver, kept ? AK_OK : ak_error_no_memory(error));
 }
@@ -250,7 +238,7 @@ ak_status ak_resolve_subject(ak_resolver *resolver, const char *subject, const a
     ak_schema *latest = NULL;
     bool failed = ak_registry_get_version(&resolver->registry, subject, -1, &document, error) ||
                   ak_schema_of_document(document, &resolver->options.limits, &latest, error) ||
-                  ak_resolver_keep(resolver, latest, error);
+                  ak_schemas_keep(&resolver->schemas, latest, error);
     json_decref(document);
     *schema = latest;
     return unlock(resolver, failed ? error->status : AK_OK);

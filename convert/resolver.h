@@ -68,8 +68,6 @@ bool ak_resolver_has_own_descriptors(const ak_resolver *resolver);
 
 /* Between resolver.c and resolver_proto.c, with the lock held. */
 
-/* Takes the caller's reference, even if it fails. */
-ak_status ak_resolver_keep(ak_resolver *resolver, ak_schema *schema, ak_error *error);
 ak_status ak_resolver_own_descriptors(ak_resolver *resolver, const ak_descriptors **descriptors,
                                       ak_error *error);
 ak_status ak_resolver_compile(ak_resolver *resolver, const json_t *document,

@@ -98,7 +98,7 @@ static ak_status link_for_reading(ak_resolver *self, const ak_proto_message *mes
     ak_schema *schema = ak_schema_share(self->target);
     if ((!schema && ak_proto_to_schema(message, &self->options.protobuf, &self->options.limits,
                                        &schema, error)) ||
-        ak_resolver_keep(self, schema, error))
+        ak_schemas_keep(&self->schemas, schema, error))
         return error->status;
     resolution->schema = schema;
     return ak_link_compile(&self->arena, schema, message, (ak_link_rules){0}, &resolution->link,
@@ -228,7 +228,7 @@ static ak_status link_for_writing(ak_resolver *self, const ak_schema *schema, bo
                                     &message, error))))
         return error->status;
     ak_link_rules rules = {.to_proto = true, .drop_unknown = options->unknown == AK_UNKNOWN_DROP};
-    if (ak_resolver_keep(self, ak_schema_share(schema), error) ||
+    if (ak_schemas_keep(&self->schemas, ak_schema_share(schema), error) ||
         ak_link_compile(&self->arena, schema, message, rules, &route->link, error))
         return error->status;
     return enveloped ? make_prefix(&id, descriptors, message, schema, &route->prefix, error)

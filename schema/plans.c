@@ -57,12 +57,7 @@ void *ak_plans_get(ak_plans *plans, const ak_schema *schema, ak_plan_compiler *c
 
 ak_status ak_plans_keep(ak_plans *plans, ak_schema *schema, ak_error *error)
 {
-    size_t had = plans->kept.size;
-    ak_buffer_append(&plans->kept, (const void *)&schema, sizeof(ak_schema *));
-    if (plans->kept.size > had)
-        return AK_OK;
-    ak_schema_free(schema);
-    return ak_error_no_memory(error);
+    return ak_schemas_keep(&plans->kept, schema, error);
 }
 
 void ak_plans_release(ak_plans *plans)
@@ -74,7 +69,5 @@ void ak_plans_release(ak_plans *plans)
 void ak_plans_clear(ak_plans *plans)
 {
     forget(plans);
-    for (size_t i = 0; i < AK_ITEM_COUNT(plans->kept, ak_schema *); i++)
-        ak_schema_free(AK_ITEMS(plans->kept, ak_schema *)[i]);
-    ak_buffer_clear(&plans->kept);
+    ak_schemas_clear(&plans->kept);
 }

@@ -80,3 +80,20 @@ void ak_schema_free(ak_schema *schema)
     ak_arena_clear(&schema->arena);
     free(schema);
 }
+
+ak_status ak_schemas_keep(ak_buffer *schemas, ak_schema *schema, ak_error *error)
+{
+    size_t had = schemas->size;
+    ak_buffer_append(schemas, (const void *)&schema, sizeof(ak_schema *));
+    if (schemas->size > had)
+        return AK_OK;
+    ak_schema_free(schema);
+    return ak_error_no_memory(error);
+}
+
+void ak_schemas_clear(ak_buffer *schemas)
+{
+    for (size_t i = 0; i < AK_ITEM_COUNT(*schemas, ak_schema *); i++)
+        ak_schema_free(AK_ITEMS(*schemas, ak_schema *)[i]);
+    ak_buffer_clear(schemas);
+}

@@ -129,6 +129,10 @@ AK_INLINE bool ak_union_is_optional(const ak_type *type)
            (type->members[0].type->kind == AK_NULL) != (type->members[1].type->kind == AK_NULL);
 }
 
+/* For a buffer of ak_schema *. Keeping takes over the caller's reference, even if it fails. */
+ak_status ak_schemas_keep(ak_buffer *schemas, ak_schema *schema, ak_error *error);
+void ak_schemas_clear(ak_buffer *schemas);
+
 /* The type in a few words: "long", "decimal(9,2)", "record shop.Order", "null or string". */
 typedef struct ak_description {
     char text[160];

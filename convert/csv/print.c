@@ -3,10 +3,9 @@
 #include "convert/csv/print.h"
 
 #include "base/binary_text.h"
-#include "base/real_text.h"
 #include "base/utf8.h"
 #include "convert/csv/formula.h"
-#include "convert/cursor.h"
+#include "convert/plain.h"
 #include "convert/scalar.h"
 #include "schema/wire.h"
 
@@ -140,45 +139,24 @@ static AK_OUTLINE ak_cursor print_json(ak_csv_printer *self, const ak_csv_column
     return (at.out = put_valid_text(self, at.out, text)) ? at : AK_FAILED;
 }
 
-AK_INLINE ak_cursor print_real(ak_cursor at, ak_kind kind)
-{
-    float narrow;
-    double wide;
-    memcpy(&narrow, at.in, sizeof narrow);
-    memcpy(&wide, at.in, sizeof wide);
-    wide = kind == AK_FLOAT ? narrow : wide;
-    at.in += kind == AK_FLOAT ? sizeof narrow : sizeof wide;
-    if (AK_UNLIKELY(!isfinite(wide)))
-        at.out = (uint8_t *)stpcpy((char *)at.out, ak_nonfinite_name(wide));
-    else
-        at.out = kind == AK_FLOAT ? ak_put_float(at.out, narrow) : ak_put_double(at.out, wide);
-    return at;
-}
-
 AK_INLINE ak_cursor print_cell(ak_csv_printer *self, const ak_csv_column *column, ak_cursor at)
 {
-    static const uint8_t words[2][8] = {"false", "true"};
+
     static const ak_type string = {.kind = AK_STRING};
-    int64_t whole;
     size_t symbol;
-    uint8_t *end;
     switch (column->action) {
     case AK_FORM_NULL:
         return at;
     case AK_FORM_BOOLEAN:
-        memcpy(at.out, words[*at.in & 1], sizeof words[0]);
-        at.out += strlen("false") - (*at.in & 1);
-        return (ak_cursor){*at.in <= 1 ? at.in + 1 : NULL, at.out};
+        return ak_print_boolean(at);
     case AK_FORM_INT:
-        at.in = ak_take_whole(at.in, AK_INT, &whole);
-        return (ak_cursor){at.in, ak_put_integer(at.out, whole)};
+        return ak_print_whole(at, AK_INT);
     case AK_FORM_LONG:
-        at.in = ak_take_long(at.in, &whole);
-        return (ak_cursor){at.in, ak_put_integer(at.out, whole)};
+        return ak_print_whole(at, AK_LONG);
     case AK_FORM_FLOAT:
-        return print_real(at, AK_FLOAT);
+        return ak_print_real(at, AK_FLOAT, false);
     case AK_FORM_DOUBLE:
-        return print_real(at, AK_DOUBLE);
+        return ak_print_real(at, AK_DOUBLE, false);
     case AK_FORM_STRING:
         return print_text(self, &string, at);
     case AK_FORM_UTF8:
@@ -189,9 +167,7 @@ AK_INLINE ak_cursor print_cell(ak_csv_printer *self, const ak_csv_column *column
         at.out = put_text(self, at.out, column->type->members[symbol].name, &(uint32_t){0});
         return at.out ? at : AK_FAILED;
     case AK_FORM_TIME:
-        at.in = ak_take_whole(at.in, column->type->kind, &whole);
-        end = ak_put_time(at.out, column->type->clock, whole);
-        return (ak_cursor){at.in, end ? end : ak_put_integer(at.out, whole)};
+        return ak_print_time(at, column->type, false);
     case AK_CSV_JSON:
         return print_json(self, column, at);
     default:

@@ -1,39 +1,30 @@
 /* The hot path: cells that are spelled as we print them. */
 #include "convert/csv/row.h"
 
-#include "base/real_text.h"
-#include "base/varint.h"
+#include "convert/plain.h"
 
 /* Returns NULL for any other spelling. */
 AK_INLINE uint8_t *read_usual(const ak_row_parser *self, const ak_csv_column *column, ak_view cell,
                               uint8_t *out, bool has_points)
 {
-    const uint8_t *end = cell.bytes + cell.size;
+    ak_cursor at = {cell.bytes, out};
     int64_t whole = 0;
-    float narrow = 0;
-    double wide = 0;
     switch (column->action) {
-    case AK_FORM_BOOLEAN: {
-        /* Both are compared, since a branch on the value could not be predicted. */
-        bool is_true = ak_view_is(cell, "true");
-        bool is_false = ak_view_is(cell, "false");
-        *out = is_true;
-        return (is_true | is_false) ? out + 1 : NULL;
-    }
+    case AK_FORM_BOOLEAN:
+        at = ak_try_boolean(at);
+        break;
     case AK_FORM_INT:
-        return ak_take_integer(cell.bytes, &whole) == end && whole == (int32_t)whole
-                   ? ak_put_long(out, whole)
-                   : NULL;
+        at = ak_try_whole(at, AK_INT);
+        break;
     case AK_FORM_LONG:
-        return ak_take_integer(cell.bytes, &whole) == end ? ak_put_long(out, whole) : NULL;
+        at = ak_try_whole(at, AK_LONG);
+        break;
     case AK_FORM_FLOAT:
-        return has_points && ak_take_float(cell.bytes, &narrow) == end
-                   ? ak_put_bytes(out, &narrow, sizeof narrow)
-                   : NULL;
+        at = has_points ? ak_try_real(at, AK_FLOAT) : AK_FAILED;
+        break;
     case AK_FORM_DOUBLE:
-        return has_points && ak_take_double(cell.bytes, &wide) == end
-                   ? ak_put_bytes(out, &wide, sizeof wide)
-                   : NULL;
+        at = has_points ? ak_try_real(at, AK_DOUBLE) : AK_FAILED;
+        break;
     case AK_FORM_STRING:
         if (AK_UNLIKELY(*cell.bytes == '"' || *cell.bytes == '\'' || *cell.bytes == ' '))
             return NULL;
@@ -51,6 +42,7 @@ AK_INLINE uint8_t *read_usual(const ak_row_parser *self, const ak_csv_column *co
     default:
         return NULL;
     }
+    return at.in == cell.bytes + cell.size ? at.out : NULL;
 }
 
 bool AK_VARIANT(ak_csv_read_row)(ak_row_parser *parser)

@@ -1,7 +1,7 @@
 /* The hot paths of the JSON parser: strings, plain numbers, records, arrays and maps. */
 #include "base/limits.h"
-#include "base/real_text.h"
 #include "convert/json/unescape.h"
+#include "convert/plain.h"
 #include "schema/wire.h"
 
 /* Where a field's value lies in the output, from the first that came out of order. */
@@ -64,59 +64,25 @@ static AK_OUTLINE ak_cursor parse_unusual(ak_parser *self, ak_parse_node *node, 
     return quoted ? parse_quoted(self, node, at) : ak_parse_scalar(self, node, at);
 }
 
-/* Each gives a NULL `in` unless the value is spelled the usual way. */
-AK_INLINE ak_cursor try_whole(ak_cursor at, ak_kind kind)
-{
-    int64_t value = 0;
-    at.in = ak_take_integer(at.in, &value);
-    if (kind == AK_INT && value != (int32_t)value)
-        at.in = NULL;
-    return (ak_cursor){at.in, ak_put_long(at.out, value)};
-}
-
-AK_INLINE ak_cursor try_double(ak_cursor at)
-{
-    double value = 0;
-    at.in = ak_take_double(at.in, &value);
-    return (ak_cursor){at.in, ak_put_bytes(at.out, &value, sizeof value)};
-}
-
-AK_INLINE ak_cursor try_float(ak_cursor at)
-{
-    float value = 0;
-    at.in = ak_take_float(at.in, &value);
-    return (ak_cursor){at.in, ak_put_bytes(at.out, &value, sizeof value)};
-}
-
-AK_INLINE ak_cursor try_boolean(ak_cursor at)
-{
-    bool truth = *at.in == 't';
-    *at.out = truth;
-    /* Both words end in four bytes that differ only by a choice, so there is no branch. */
-    uint32_t tail = ak_load32((const uint8_t *)(truth ? "true" : "alse"));
-    bool valid = (truth | (*at.in == 'f')) & (ak_load32(at.in + !truth) == tail);
-    return (ak_cursor){valid ? at.in + 5 - truth : NULL, at.out + 1};
-}
-
 AK_INLINE ak_cursor parse_by_action(ak_parser *self, ak_parse_node *node, uint8_t action,
                                     ak_cursor at, uint64_t depth)
 {
     ak_cursor done = AK_FAILED;
     switch (action) {
     case AK_FORM_BOOLEAN:
-        done = try_boolean(at);
+        done = ak_try_boolean(at);
         break;
     case AK_FORM_INT:
-        done = try_whole(at, AK_INT);
+        done = ak_try_whole(at, AK_INT);
         break;
     case AK_FORM_LONG:
-        done = try_whole(at, AK_LONG);
+        done = ak_try_whole(at, AK_LONG);
         break;
     case AK_FORM_FLOAT:
-        done = try_float(at);
+        done = ak_try_real(at, AK_FLOAT);
         break;
     case AK_FORM_DOUBLE:
-        done = try_double(at);
+        done = ak_try_real(at, AK_DOUBLE);
         break;
     case AK_FORM_STRING:
         if (AK_LIKELY(*at.in == '"'))
@@ -124,7 +90,7 @@ AK_INLINE ak_cursor parse_by_action(ak_parser *self, ak_parse_node *node, uint8_
         break;
     case AK_FORM_TIME:
         if (*at.in != '"')
-            done = try_whole(at, node->type->kind);
+            done = ak_try_whole(at, node->type->kind);
         break;
     case AK_FORM_RECORD:
         return parse_record(self, node, at, depth + 1);

@@ -4,11 +4,10 @@
  * else makes its own room. It reads one number or short string past the input's end at most, into
  * the padding, before the same check notices. */
 #include "base/binary_text.h"
-#include "base/real_text.h"
 #include "base/utf8.h"
-#include "convert/cursor.h"
 #include "convert/json/escape.h"
 #include "convert/json/print_plan.h"
+#include "convert/plain.h"
 #include "convert/scalar.h"
 #include "schema/wire.h"
 
@@ -130,55 +129,6 @@ static AK_OUTLINE ak_cursor print_binary(ak_printer *self, const ak_print_step *
     return resume(self, at.in, 0);
 }
 
-static AK_COLD uint8_t *put_nonfinite(uint8_t *out, double value)
-{
-    const char *name = ak_nonfinite_name(value);
-    return AK_PUT_LITERAL(ak_put_bytes(AK_PUT_LITERAL(out, "\""), name, strlen(name)), "\"");
-}
-
-AK_INLINE ak_cursor print_double(ak_cursor at)
-{
-    double value;
-    memcpy(&value, at.in, sizeof value);
-    at.out =
-        AK_LIKELY(isfinite(value)) ? ak_put_double(at.out, value) : put_nonfinite(at.out, value);
-    return (ak_cursor){at.in + sizeof value, at.out};
-}
-
-AK_INLINE ak_cursor print_float(ak_cursor at)
-{
-    float value;
-    memcpy(&value, at.in, sizeof value);
-    at.out =
-        AK_LIKELY(isfinite(value)) ? ak_put_float(at.out, value) : put_nonfinite(at.out, value);
-    return (ak_cursor){at.in + sizeof value, at.out};
-}
-
-AK_INLINE ak_cursor print_whole(ak_cursor at, ak_kind kind)
-{
-    int64_t value;
-    at.in = ak_take_whole(at.in, kind, &value);
-    at.out = ak_put_integer(at.out, value);
-    return at;
-}
-
-AK_INLINE ak_cursor print_boolean(ak_cursor at)
-{
-    static const uint8_t words[2][8] = {"false", "true"};
-    uint8_t value = *at.in;
-    memcpy(at.out, words[value & 1], 8);
-    return (ak_cursor){value <= 1 ? at.in + 1 : NULL, at.out + 5 - (value & 1)};
-}
-
-static AK_OUTLINE ak_cursor print_time(const ak_type *type, ak_cursor at)
-{
-    int64_t value;
-    at.in = ak_take_whole(at.in, type->kind, &value);
-    *at.out = '"';
-    uint8_t *end = ak_put_time(at.out + 1, type->clock, value);
-    return (ak_cursor){at.in, end ? AK_PUT_LITERAL(end, "\"") : ak_put_integer(at.out, value)};
-}
-
 AK_INLINE ak_cursor print_symbol(ak_printer *self, const ak_print_step *step, ak_cursor at)
 {
     size_t position;
@@ -298,19 +248,19 @@ static ak_cursor run(ak_printer *self, const ak_print_routine *routine, ak_curso
         case AK_FORM_NULL:
             break;
         case AK_FORM_BOOLEAN:
-            at = print_boolean(at);
+            at = ak_print_boolean(at);
             break;
         case AK_FORM_INT:
-            at = print_whole(at, AK_INT);
+            at = ak_print_whole(at, AK_INT);
             break;
         case AK_FORM_LONG:
-            at = print_whole(at, AK_LONG);
+            at = ak_print_whole(at, AK_LONG);
             break;
         case AK_FORM_FLOAT:
-            at = print_float(at);
+            at = ak_print_real(at, AK_FLOAT, true);
             break;
         case AK_FORM_DOUBLE:
-            at = print_double(at);
+            at = ak_print_real(at, AK_DOUBLE, true);
             break;
         case AK_FORM_STRING:
             at = print_string(self, at);
@@ -322,7 +272,7 @@ static ak_cursor run(ak_printer *self, const ak_print_routine *routine, ak_curso
             at = print_symbol(self, step, at);
             break;
         case AK_FORM_TIME:
-            at = print_time(step->type, at);
+            at = ak_print_time(at, step->type, true);
             break;
         case AK_FORM_RECORD:
             at = call(self, step->routine, at, depth + step->depth);
