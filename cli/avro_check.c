@@ -9,6 +9,7 @@ typedef struct checking {
     cli_session *session;
     json_t *damage; /* of the current file, for --json */
     uint64_t damaged_files;
+    uint64_t unchecked_files;
     ak_status worst;
     bool found_header;
 } checking;
@@ -44,11 +45,11 @@ static ak_status print_json(checking *self, const ak_summary *file, const char *
                             ak_error *error)
 {
     json_t *report = json_pack(
-        "{ss sb sI sI ss? sb sI sI ss? sO}", "file", cli_printable(file->name).message, "ok",
-        file->damaged_ranges == 0, "records", (json_int_t)file->records, "blocks",
-        (json_int_t)file->blocks, "codec", file->codec, "checksums", file->has_checksums, "bytes",
-        (json_int_t)file->bytes, "uncompressed_bytes", (json_int_t)file->record_bytes,
-        "fingerprint", fingerprint, "damage", self->damage);
+        "{ss sb sI sI ss? sb sI sI ss? sO ss*}", "file", cli_printable(file->name).message, "ok",
+        file->damaged_ranges == 0 && !file->unknown_codec, "records", (json_int_t)file->records,
+        "blocks", (json_int_t)file->blocks, "codec", file->codec, "checksums", file->has_checksums,
+        "bytes", (json_int_t)file->bytes, "uncompressed_bytes", (json_int_t)file->record_bytes,
+        "fingerprint", fingerprint, "damage", self->damage, "unknown_codec", file->unknown_codec);
     char *text = json_dumps(report, JSON_COMPACT);
     ak_status status = text ? cli_report(self->session, "%s\n", text)
                             : ak_error_set(error, AK_NO_MEMORY, "out of memory");
@@ -63,6 +64,7 @@ static ak_status on_file(void *context, const ak_summary *file, ak_error *error)
     checking *self = context;
     uint64_t fingerprint = 0;
     self->damaged_files += file->damaged_ranges > 0;
+    self->unchecked_files += file->unknown_codec != NULL;
     self->found_header |= file->schema != NULL;
     if (file->schema && ak_schema_fingerprint(file->schema, &fingerprint, error))
         return error->status;
@@ -71,6 +73,12 @@ static ak_status on_file(void *context, const ak_summary *file, ak_error *error)
         return print_json(self, file, file->schema ? hex.text : NULL, error);
     if (!file->schema)
         return AK_OK;
+    if (file->unknown_codec)
+        return cli_report(
+            self->session,
+            "%s: NOT CHECKED inside its blocks, which have the unknown codec \"%s\"; %s\n",
+            cli_printable(file->name).message, file->unknown_codec,
+            file->damaged_ranges ? "DAMAGED outside them" : "their sizes and markers are sound");
     return cli_report(self->session,
                       "%s: %s, %" PRIu64 " record%s in %" PRIu64 " %sblock%s, %s%s, %" PRIu64
                       " bytes (%" PRIu64 " uncompressed), fingerprint %s\n",
@@ -108,6 +116,11 @@ static ak_status check(cli_session *session, checking *state)
                             "saved %" PRIu64 " record%s in %s%s, and left the damage out",
                             session->report.records, cli_plural(session->report.records),
                             settings->roll.by_schema ? "files named after " : "", settings->output);
+    if (!state->worst && state->unchecked_files)
+        return ak_error_set(&session->error, AK_BAD_DATA,
+                            "%" PRIu64 " file%s an unknown codec, and could not be checked",
+                            state->unchecked_files,
+                            state->unchecked_files == 1 ? " has" : "s have");
     return state->worst
                ? ak_error_set(&session->error, state->worst,
                               "%" PRIu64 " file%s damaged or unreadable", state->damaged_files,

@@ -31,6 +31,10 @@ ak_status ak_survey_add(ak_survey *survey, const ak_batch *batch, ak_error *erro
         batch->preamble.schema ? ak_codec_find(ak_codec_name_in(&batch->preamble)) : NULL;
     if (batch->preamble.schema && !(codec && codec->has_checksum))
         summary->has_checksums = false;
+    if (batch->preamble.schema && !codec && batch->checked.blocks) {
+        survey->unknown_codec = ak_excerpt_of(ak_codec_name_in(&batch->preamble));
+        summary->unknown_codec = survey->unknown_codec.text;
+    }
     summary->has_checksums &= !batch->checked.lacks_checksum;
     summary->blocks += batch->checked.blocks;
     summary->records += batch->checked.records;

@@ -9,6 +9,7 @@ typedef struct ak_survey {
     const ak_inspector *inspector;
     ak_summary summary;
     ak_excerpt codec;
+    ak_excerpt unknown_codec;
 } ak_survey;
 
 ak_status ak_survey_add(ak_survey *survey, const ak_batch *batch, ak_error *error);

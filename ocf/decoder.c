@@ -179,10 +179,13 @@ static bool inspect_block(ak_ocf_decoder *self, ak_batch *batch, const ak_block 
     uint64_t end = block->offset + block->head_size + block->size + AK_SYNC_BYTES;
     ak_checks checks = {.strings = true};
     /* Marking is the quicker walk, but its memory follows the count. */
-    bool opened = open_block(self, batch, block, &run);
-    bool whole = opened && (run.count < LARGE_RECORDS
-                                ? ak_run_mark(batch, &run, &self->reading->options.limits, checks)
-                                : plan_slices(self, batch, &run, checks));
+    /* A codec that we lack is no damage. Only the block's head and marker can then be checked. */
+    bool opaque = !self->header->codec;
+    bool opened = !opaque && open_block(self, batch, block, &run);
+    bool whole =
+        opaque || (opened && (run.count < LARGE_RECORDS
+                                  ? ak_run_mark(batch, &run, &self->reading->options.limits, checks)
+                                  : plan_slices(self, batch, &run, checks)));
     self->slices.size = self->next_slice = 0;
     bool partial = opened && !whole && batch->fault.error.status == AK_BAD_DATA &&
                    salvage_records(self, batch, &run, checks);

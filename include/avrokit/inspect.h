@@ -10,7 +10,7 @@ AK_BEGIN_API
 typedef struct ak_damage {
     uint64_t start;
     uint64_t end;
-    uint64_t records; /* that its block claims, or 0 if that is not known */
+    uint64_t records; /* lost, by its block's own count, or 0 if that is not known */
     ak_status status; /* AK_BAD_DATA, unless it is past a limit or could not be read at all */
     const char *cause;
 } ak_damage;
@@ -26,6 +26,8 @@ typedef struct ak_summary {
     uint64_t bytes;        /* of the whole file */
     uint64_t record_bytes; /* once decompressed */
     uint64_t damaged_ranges;
+    /* If set, blocks have this codec and were only counted. A sink that needs records fails. */
+    const char *unknown_codec;
 } ak_summary;
 
 /* Calls come one at a time and in order: a file's damage, and then its summary. What they are

@@ -179,3 +179,15 @@ def test_repair_of_joined_schemas_takes_the_flags_that_it_suggests() -> None:
     check(*repair, "--reader-schema", inline(narrow)).fails(BAD_DATA, "saved 20 records")
     assert opened("out.avro").values == ids
     check(source, "--roll-schemas").fails(BAD_USAGE, "--repair")
+
+
+@pytest.mark.parametrize("joined", [False, True])
+def test_an_unknown_codec_is_not_damage_and_is_not_repaired(joined: bool) -> None:
+    before = build(ROW, rows(5), sync=OTHER_SYNC) if joined else b""
+    source = write("in.avro", before + header(ROW, "lzma") + block(7, b"packed") * 2)
+    text = check(source).fails(BAD_DATA, "unknown codec").text
+    assert "NOT CHECKED" in text and '"lzma"' in text and "damaged" not in text.lower()
+    (report,) = check("--json", source).fails(BAD_DATA).values
+    assert (report["ok"], report["damage"], report["unknown_codec"]) == (False, [], "lzma")
+    check("--repair", source, "-o", "out.avro").fails(BAD_DATA, 'unknown codec "lzma"')
+    assert files_here() == ["in.avro"]
