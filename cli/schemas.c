@@ -143,6 +143,10 @@ ak_status cli_visit_reshaped(cli_session *session, const ak_schema *schema,
 {
     const cli_settings *settings = &session->settings;
     const ak_schema *read = session->reader_schema ? session->reader_schema : schema;
+    ak_text_style style = cli_text_style(settings);
+    if (ak_schema_check_conditions(read, settings->where.items, settings->where.count, &style,
+                                   &session->error))
+        return session->error.status;
     ak_schema *picked = NULL;
     if (settings->fields.count &&
         ak_schema_pick_fields(read, settings->fields.items, settings->fields.count,

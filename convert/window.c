@@ -4,6 +4,11 @@ bool ak_window_apply(ak_window *window, ak_batch *batch, const ak_reading *readi
 {
     if (window->skip == 0 && window->take == UINT64_MAX)
         return false;
+    /* With a limit of 0 no record is wanted, but a selection that cannot work is still refused. */
+    if (window->take == 0 && batch->fault.error.status == AK_BAD_USAGE) {
+        ak_batch_drop_from(batch, 0);
+        return true;
+    }
     size_t kept = 0;
     /* The window in the input's own records, rejects and all. */
     uint64_t first = 0;

@@ -158,3 +158,19 @@ void ak_filter_apply(ak_transform *filter, ak_batch *batch, const ak_reading *re
     if (batch->fault.error.status == AK_BAD_USAGE)
         batch->records_schema = NULL;
 }
+
+ak_status ak_schema_check_conditions(const ak_schema *schema, const char *const *where,
+                                     size_t count, const ak_text_style *style, ak_error *error)
+{
+    ak_arena arena = {0};
+    ak_dialect dialect = {.style = *style};
+    bool failed = false;
+    for (size_t i = 0; !failed && i < count; i++) {
+        ak_condition condition;
+        const ak_test *test;
+        failed = ak_condition_parse(where[i], &condition, error) ||
+                 ak_test_compile(&arena, &condition, schema->root, &dialect, &test, error);
+    }
+    ak_arena_clear(&arena);
+    return failed ? error->status : AK_OK;
+}

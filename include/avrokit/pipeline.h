@@ -56,6 +56,10 @@ typedef struct ak_report {
 ak_status ak_pipeline_run(ak_source *source, ak_sink *sink, const ak_pipeline_options *options,
                           ak_report *report, ak_error *error);
 
+/* Fails as a run would if one of the options' `where` conditions cannot apply to this schema. */
+ak_status ak_schema_check_conditions(const ak_schema *schema, const char *const *where,
+                                     size_t count, const ak_text_style *style, ak_error *error);
+
 /* For a source of JSON or CSV with no schema, finds one that holds every record, and gives it to
  * the source. That reads all of the input, and copies a pipe to a temporary file. A source whose
  * fallback is JSON does so by itself when it is run. The schema belongs to the source, and is NULL
