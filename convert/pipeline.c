@@ -232,6 +232,7 @@ ak_status ak_pipeline_start(ak_pipeline *pipeline, ak_source *source, ak_sink *s
     };
     sink->input_is_stream = ak_source_has_stream(source);
     source->must_stay_live = sink->tick_ms && sink->input_is_stream;
+    source->keeps_partial |= sink->keeps_partial && sink->input_is_stream;
     bool infers =
         sink->need != AK_NEED_SKETCH && source->reading.options.fallback == AK_FORMAT_JSON;
     const ak_schema *inferred;
@@ -248,7 +249,7 @@ ak_status ak_pipeline_start(ak_pipeline *pipeline, ak_source *source, ak_sink *s
 ak_status ak_pipeline_outcome(const ak_pipeline *pipeline)
 {
     /* A signal may also have killed our producer, whose end looks like any other. */
-    if (!pipeline->status && ak_stop_requested(pipeline->source->stops.from_caller))
+    if (!pipeline->status && ak_stop_requested(pipeline->source->reading.options.stop))
         return ak_error_set(pipeline->error, AK_STOPPED, "stopped");
     return pipeline->status;
 }

@@ -97,9 +97,7 @@ static ak_status open_next(ak_source *self, ak_error *error)
     const char *name = ak_path_is_url(path)
                            ? ak_arena_printf(&self->labels, "%s", ak_path_label(path).message)
                            : ak_path_name(path);
-    ak_status status = ak_input_open(
-        &self->input, self->spools && self->spools[index].path[0] ? self->spools[index].path : path,
-        &self->stops, error);
+    ak_status status = ak_source_open_input(self, index, error);
     self->input.name = name ? name : ak_path_name(path);
     if (status)
         return status;

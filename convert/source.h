@@ -19,7 +19,11 @@ struct ak_source {
     ak_spool *spools; /* NULL, or one for each path */
     ak_schema *inferred;
     bool must_stay_live; /* so it cannot be read twice */
-    ak_arena labels;     /* of URLs, which batches name after their input is closed */
+    /* What was read of a stream must reach the sink even if inference is cut short. The last input
+     * then ends in `interruption`, as it did when it was copied. */
+    bool keeps_partial;
+    ak_error interruption;
+    ak_arena labels; /* of URLs, which batches name after their input is closed */
     uint64_t bytes_read;
 
     ak_input input;
@@ -51,8 +55,10 @@ AK_INLINE bool ak_status_is_damage(ak_status status)
 /* Opens the first input and tells its format, with no cutter yet. */
 ak_status ak_source_first_format(ak_source *source, ak_format *format, ak_error *error);
 
-/* source_spool.c. The first follows ak_source_first_format, and allows the second. */
+/* source_spool.c. The first follows ak_source_first_format, and allows rewinding. */
 ak_status ak_source_make_rewindable(ak_source *source, ak_error *error);
+/* Opens the input with this index, or its copy. */
+ak_status ak_source_open_input(ak_source *source, size_t index, ak_error *error);
 void ak_source_rewind(ak_source *source);
 void ak_source_close_spools(ak_source *source);
 

@@ -370,6 +370,7 @@ static ak_status set_up(container_sink *self, ak_output *output, ak_error *error
         return error->status;
     self->recompresses = options->codec && strchr(options->codec, ':');
     self->sink.takes_blocks = !rolls && !options->block_bytes && !options->reproducible;
+    self->sink.keeps_partial = rolls || options->append;
     self->sink.tick_ms = options->roll.seconds ? TICK_MS : 0;
     return self->destination->header ? follow_header(self, self->destination->header, error)
                                      : AK_OK;

@@ -23,6 +23,7 @@ struct ak_sink {
     uint64_t tick_ms;        /* if set, it gets a batch this often, however quiet the input */
     const ak_schema *schema; /* as for ak_sink_schema */
     bool takes_opaque;       /* raw messages that have no schema */
+    bool keeps_partial;      /* what it has written stays, even if a run from a stream fails */
     ak_output *output;
     /* Set when the run starts. */
     const ak_limits *limits;

@@ -104,6 +104,15 @@ static ak_status seek_header(csv_cutter *self, ak_buffer *raw, bool whole, ak_er
     return ak_buffer_status(&self->header_row, error);
 }
 
+/* The input has failed, so the whole lines that came are all there is to go by. */
+static bool settle_header(csv_cutter *self, ak_buffer *raw)
+{
+    while (raw->size && raw->bytes[raw->size - 1] != '\n')
+        raw->size--;
+    ak_error ignored;
+    return raw->size && !seek_header(self, raw, true, &ignored);
+}
+
 static bool cut_rows(ak_cutter *cutter, ak_input *input, ak_batch *batch, uint64_t deadline)
 {
     csv_cutter *self = (csv_cutter *)cutter;
@@ -119,7 +128,8 @@ static bool cut_rows(ak_cutter *cutter, ak_input *input, ak_batch *batch, uint64
         ended = !status && ak_input_ended(input);
         chunk.cut_short = raw->size > self->reading->options.limits.block_bytes;
         if (!self->header_row.size && raw->size) {
-            if (status || seek_header(self, raw, ended || chunk.cut_short, error)) {
+            if (status ? !settle_header(self, raw)
+                       : seek_header(self, raw, ended || chunk.cut_short, error)) {
                 raw->size = 0;
                 return true;
             }

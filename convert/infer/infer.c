@@ -55,6 +55,10 @@ ak_status ak_source_infer(ak_source *source, const ak_pipeline_options *options,
         source->reading.arrays_are_records = true;
         status = sketch_source(source, options, &sink, error);
     }
+    /* The records before a failure get their schema. The real run then meets the same failure. */
+    if (source->keeps_partial && sink.records.saw &&
+        (ak_status_is_damage(status) || status == AK_STOPPED))
+        status = AK_OK;
     ak_csv_settle(&sink.records);
     if (!status)
         status = ak_sketch_to_schema(&sink.arena, &sink.records, &source->reading.options.limits,
