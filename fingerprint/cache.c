@@ -1,6 +1,7 @@
 #include "fingerprint/cache.h"
 
 #include "base/files.h"
+#include "schema/jansson_guard.h"
 #include <libdeflate.h>
 #include <limits.h>
 #include <sha2.h>
@@ -49,7 +50,8 @@ json_t *ak_cache_get(const ak_cache *cache, const char *name)
         const char *json = (const char *)entry.bytes + SEAL_BYTES;
         make_seal(seal, name, json, entry.size - SEAL_BYTES);
         if (memcmp(seal, entry.bytes, SEAL_BYTES) == 0)
-            value = json_loadb(json, entry.size - SEAL_BYTES, JSON_ALLOW_NUL, NULL);
+            ak_jansson_load((ak_view){entry.bytes + SEAL_BYTES, entry.size - SEAL_BYTES},
+                            JSON_ALLOW_NUL, &value, NULL);
     }
     ak_buffer_clear(&entry);
     return value;
@@ -58,7 +60,7 @@ json_t *ak_cache_get(const ak_cache *cache, const char *name)
 void ak_cache_put(const ak_cache *cache, const char *name, const json_t *value)
 {
     char path[PATH_MAX];
-    char *json = path_of(cache, name, path) ? json_dumps(value, JSON_COMPACT) : NULL;
+    char *json = path_of(cache, name, path) ? ak_jansson_dump(value, JSON_COMPACT) : NULL;
     if (!json)
         return;
     char seal[SEAL_BYTES + 1];

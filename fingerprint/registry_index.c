@@ -2,6 +2,7 @@
  * fingerprinted here, and that index is cached. */
 #include "base/stream.h"
 #include "fingerprint/registry.h"
+#include "schema/jansson_guard.h"
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,7 +18,7 @@ typedef struct collection {
 
 static ak_status collect(collection *all, json_t *item, ak_error *error)
 {
-    char *key = json_dumps(item, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY);
+    char *key = ak_jansson_dump(item, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY);
     bool fine = key && (json_object_get(all->seen, key) ||
                         (!json_object_set_new(all->seen, key, json_null()) &&
                          !json_array_append(all->list, item)));

@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "base/utf8.h"
 #include "fingerprint/registry.h"
+#include "schema/jansson_guard.h"
 #include <stdlib.h>
 #include <strings.h>
 
@@ -110,8 +111,9 @@ static ak_status send_request(ak_registry *self, const char *path, const char *b
 static ak_status interpret(ak_registry *self, ak_view body, json_type expected, json_t **reply,
                            ak_error *error)
 {
-    json_t *json =
-        json_loadb((const char *)body.bytes, body.size, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+    json_t *json;
+    if (ak_jansson_load(body, JSON_ALLOW_NUL, &json, NULL) == AK_NO_MEMORY)
+        return ak_error_no_memory(error);
     if (self->code / 100 == 2 && json && json_typeof(json) == expected) {
         *reply = json;
         return AK_OK;
@@ -134,7 +136,7 @@ ak_status ak_registry_ask(ak_registry *registry, const char *subject, const char
         ak_http_append_segment(registry->http, &target, subject);
     }
     ak_buffer_append(&target, path, strlen(path) + 1);
-    char *text = body ? json_dumps(body, JSON_COMPACT) : NULL;
+    char *text = body ? ak_jansson_dump(body, JSON_COMPACT) : NULL;
     ak_http_reply answer = {0};
     ak_status status =
         target.failed || (body && !text)

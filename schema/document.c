@@ -3,6 +3,7 @@
 #include "base/numeral.h"
 #include "base/real_text.h"
 #include "base/utf8.h"
+#include "schema/jansson_guard.h"
 #include <ctype.h>
 
 /* One pass makes both texts. The one for jansson keeps every line where it was, for errors. */
@@ -120,8 +121,6 @@ static size_t tidy_token(tidier *texts, ak_view rest)
 
 static ak_status explain(const json_error_t *failure, ak_error *error)
 {
-    if (json_error_code(failure) == json_error_out_of_memory)
-        return ak_error_no_memory(error);
     if (json_error_code(failure) == json_error_stack_overflow)
         return ak_error_set(error, AK_OVER_LIMIT,
                             "the schema's JSON passes the fixed limit of %d levels of nesting; "
@@ -143,16 +142,15 @@ ak_status ak_document_parse(ak_view text, ak_strictness strictness, json_t **jso
 
     ak_status status = AK_OK;
     json_error_t failure;
-    size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL;
+    size_t flags = JSON_ALLOW_NUL;
     if (strictness == AK_STRICT)
         flags |= JSON_REJECT_DUPLICATES;
     if (compact->failed || texts.for_jansson.failed)
         status = ak_error_no_memory(error);
     else if (compact->size == 0)
         status = ak_error_set(error, AK_BAD_DATA, "the schema is empty");
-    else if (!(*json = json_loadb((const char *)texts.for_jansson.bytes, texts.for_jansson.size,
-                                  flags, &failure)))
-        status = explain(&failure, error);
+    else if ((status = ak_jansson_load(ak_buffer_view(&texts.for_jansson), flags, json, &failure)))
+        status = status == AK_NO_MEMORY ? ak_error_no_memory(error) : explain(&failure, error);
     ak_buffer_clear(&texts.for_jansson);
     return status;
 }

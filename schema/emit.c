@@ -1,6 +1,7 @@
 #include "schema/emit.h"
 
 #include "schema/imports.h"
+#include "schema/jansson_guard.h"
 #include "schema/pick.h"
 #include <stdlib.h>
 
@@ -44,8 +45,8 @@ static json_t *string_of(ak_view text)
 static json_t *declare(const ak_type *type, ak_view space)
 {
     ak_view own_space = ak_namespace_of(type->name);
-    json_t *json = ak_json_with(json_copy((json_t *)type->json), "name",
-                                string_of(ak_simple_name(type->name)));
+    json_t *json =
+        ak_json_with(ak_jansson_copy(type->json), "name", string_of(ak_simple_name(type->name)));
     if (!ak_view_equal(own_space, space))
         return ak_json_with(json, "namespace", string_of(own_space));
     json_object_del(json, "namespace");
@@ -54,7 +55,7 @@ static json_t *declare(const ak_type *type, ak_view space)
 
 static json_t *emit_field(emitter *self, const ak_member *member, place at)
 {
-    json_t *field = json_copy((json_t *)member->json);
+    json_t *field = ak_jansson_copy(member->json);
     /* It would name fields that are gone. */
     if (at.pick && !at.pick->whole && !json_is_null(json_object_get(field, "default")))
         json_object_del(field, "default");
@@ -97,11 +98,10 @@ static json_t *emit(emitter *self, const ak_type *type, place at)
         return type->kind == AK_RECORD ? emit_record(self, type, at) : declare(type, at.space);
     }
     if (type->item)
-        return ak_json_with(json_copy((json_t *)type->json),
-                            type->kind == AK_MAP ? "values" : "items",
+        return ak_json_with(ak_jansson_copy(type->json), type->kind == AK_MAP ? "values" : "items",
                             emit_part(self, type->item, 0, at));
     if (type->kind != AK_UNION)
-        return json_copy((json_t *)type->json);
+        return ak_jansson_copy(type->json);
     json_t *branches = json_array();
     for (uint32_t i = 0; branches && i < type->count; i++)
         branches = ak_json_appended(branches, emit_part(self, type->members[i].type, i, at));

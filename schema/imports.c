@@ -2,13 +2,14 @@
 
 #include "schema/document.h"
 #include "schema/dump.h"
+#include "schema/jansson_guard.h"
 
 enum { MOST_MIXES = 1024 };
 
 /* Keeps a copy under its full name, so that it means the same in any namespace. */
 static bool note(json_t *declarations, const json_t *json, json_t *full_name)
 {
-    json_t *copy = json_copy((json_t *)json);
+    json_t *copy = ak_jansson_copy(json);
     json_t *list = json_object_get(declarations, json_string_value(full_name));
     bool fine = copy && !json_object_set(copy, "name", full_name) &&
                 !json_object_set_new(copy, "namespace", json_string("")) &&

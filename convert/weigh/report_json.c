@@ -2,6 +2,7 @@
 #include "convert/weigh/report.h"
 
 #include "schema/emit.h"
+#include "schema/jansson_guard.h"
 #include <stdlib.h>
 
 enum { RATIO_DIGITS = 4 };
@@ -79,8 +80,8 @@ bool ak_weigh_report_json(const ak_weigh_report *report, ak_buffer *out)
         by_codec(report, ak_container_codecs, AK_CONTAINER_CODECS, total->container_bytes),
         "schemas", schemas);
     /* ASCII, so that a name cannot bring a terminal's eight-bit controls. */
-    char *text =
-        json_dumps(whole, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(RATIO_DIGITS));
+    char *text = ak_jansson_dump(whole, JSON_COMPACT | JSON_ENSURE_ASCII |
+                                            JSON_REAL_PRECISION(RATIO_DIGITS));
     json_decref(whole);
     if (!text)
         return false;
