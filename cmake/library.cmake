@@ -14,19 +14,17 @@ file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS ${PATTERNS})
 list(FILTER SOURCES EXCLUDE REGEX "_avx2\\.c$")
 
 # Compiles sources once for both libraries, and adds them to OBJECTS.
-# Without exceptions, the one C++ file needs no C++ library.
 macro(add_objects name)
   add_library(${name} OBJECT ${ARGN})
   target_include_directories(${name} PRIVATE include . ${LIBRARIES_INCLUDE_DIRS} ${CURL_INCLUDE_DIRS})
   target_link_libraries(${name} PRIVATE BZip2::BZip2 dragonbox::dragonbox)
-  target_compile_options(${name} PRIVATE -fvisibility=hidden -fno-semantic-interposition
-                                         $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
+  target_compile_options(${name} PRIVATE -fvisibility=hidden -fno-semantic-interposition)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   list(APPEND OBJECTS $<TARGET_OBJECTS:${name}>)
 endmacro()
 
 set(OBJECTS)
-add_objects(avrokit_portable ${SOURCES} base/real_bridge.cpp)
+add_objects(avrokit_portable ${SOURCES} base/real_bridge.cpp ocf/snappy_bridge.cpp)
 
 # The files with hot loops are compiled again for AVX2, and one copy is chosen at run time.
 set(KERNELS
@@ -46,7 +44,7 @@ foreach(library avrokit avrokit_static)
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   target_link_libraries(${library} PRIVATE ${LIBRARIES_LINK_LIBRARIES} ${BZIP2_LIBRARIES} m pthread
-                                           ${CMAKE_DL_LIBS})
+                                           stdc++ ${CMAKE_DL_LIBS})
 endforeach()
 # Before 1.0, each minor version may change the interface.
 set(SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -1,6 +1,7 @@
 /* Snappy, followed by the big-endian CRC-32 of the uncompressed bytes. */
 #include "ocf/codec.h"
 
+#include "ocf/snappy_bridge.h"
 #include <libdeflate.h>
 #include <snappy-c.h>
 
@@ -21,7 +22,7 @@ static bool compress(ak_codec_state *state, int level, ak_view in, ak_buffer *ou
     (void)level;
     size_t size = snappy_max_compressed_length(in.size);
     if (!ak_buffer_reserve(out, size + CHECKSUM_BYTES) ||
-        snappy_compress((const char *)in.bytes, in.size, (char *)ak_buffer_end(out), &size))
+        !ak_snappy_compress((const char *)in.bytes, in.size, (char *)ak_buffer_end(out), &size))
         return false;
     out->size += size;
     uint32_t checksum = checksum_of(in.bytes, in.size);
