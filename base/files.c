@@ -1,10 +1,15 @@
 #include "base/files.h"
 
 #include "base/input.h"
+#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 ak_status ak_file_read(const char *path, size_t most, ak_buffer *into, ak_error *error)
 {
@@ -43,6 +48,37 @@ ak_status ak_directory_make(const char *path, mode_t mode, ak_error *error)
     }
     free(part);
     return status;
+}
+
+/* Extends a directory's path to that of something in it. */
+static bool enter_any_entry(char path[PATH_MAX])
+{
+    struct dirent64 entries[2]; /* room for the two dots and one more */
+    int directory = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (directory < 0)
+        return false;
+    ssize_t size = getdents64(directory, entries, sizeof entries);
+    close(directory);
+    size_t used = strlen(path);
+    for (ssize_t at = 0; at < size;) {
+        const struct dirent64 *entry = (const void *)((const char *)entries + at);
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            return snprintf(path + used, PATH_MAX - used, "/%s", entry->d_name) <
+                   (int)(PATH_MAX - used);
+        at += entry->d_reclen;
+    }
+    return false;
+}
+
+void ak_directory_remove(const char *top)
+{
+    char path[PATH_MAX];
+    for (bool going = snprintf(path, sizeof path, "%s", top) < PATH_MAX; going;) {
+        if (remove(path) != 0)
+            going = (errno == ENOTEMPTY || errno == EEXIST) && enter_any_entry(path);
+        else if ((going = strlen(path) > strlen(top)))
+            *strrchr(path, '/') = '\0';
+    }
 }
 
 bool ak_path_ends_with(const char *path, const char *suffix)

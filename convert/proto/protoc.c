@@ -7,7 +7,6 @@
 #include "base/process.h"
 #include "convert/proto/common_imports.h"
 #include <errno.h>
-#include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
@@ -61,17 +60,10 @@ static ak_status open_workshop(workshop *self, ak_error *error)
     return AK_OK;
 }
 
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *walk)
-{
-    (void)facts, (void)kind, (void)walk;
-    (void)remove(path);
-    return 0;
-}
-
 static ak_status close_workshop(workshop *self, ak_status status)
 {
     if (self->directory)
-        nftw(self->directory, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+        ak_directory_remove(self->directory);
     ak_buffer_clear(&self->arguments);
     ak_arena_clear(&self->arena);
     return status;
