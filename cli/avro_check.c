@@ -45,14 +45,22 @@ static ak_status print_json(checking *self, const ak_summary *file, const char *
                             ak_error *error)
 {
     json_t *report = json_pack(
-        "{ss sb sI sI ss? sb sI sI ss? sO ss*}", "file", cli_printable(file->name).message, "ok",
+        "{ss sb sI sI ss? sb sI sI ss? sO}", "file", cli_printable(file->name).message, "ok",
         file->damaged_ranges == 0 && !file->unknown_codec, "records", (json_int_t)file->records,
         "blocks", (json_int_t)file->blocks, "codec", file->codec, "checksums", file->has_checksums,
         "bytes", (json_int_t)file->bytes, "uncompressed_bytes", (json_int_t)file->record_bytes,
-        "fingerprint", fingerprint, "damage", self->damage, "unknown_codec", file->unknown_codec);
-    char *text = json_dumps(report, JSON_COMPACT);
-    ak_status status = text ? cli_report(self->session, "%s\n", text)
-                            : ak_error_set(error, AK_NO_MEMORY, "out of memory");
+        "fingerprint", fingerprint, "damage", self->damage);
+    if (file->unknown_codec &&
+        json_object_set_new(report, "unknown_codec", json_string(file->unknown_codec))) {
+        json_decref(report);
+        report = NULL;
+    }
+    /* json_dumps would leave out a key if memory ran out there. */
+    size_t size = json_dumpb(report, NULL, 0, JSON_COMPACT);
+    char *text = size ? calloc(size + 1, 1) : NULL;
+    ak_status status = text && json_dumpb(report, text, size, JSON_COMPACT) == size
+                           ? cli_report(self->session, "%s\n", text)
+                           : ak_error_set(error, AK_NO_MEMORY, "out of memory");
     free(text);
     json_decref(report);
     json_array_clear(self->damage);
@@ -105,7 +113,8 @@ static ak_status check(cli_session *session, checking *state)
                   cli_open_source(session, settings->inputs, AK_FORMAT_UNKNOWN) ||
                   cli_move_records(session);
     session->inspector = NULL;
-    if (settings->repair && state->worst && !state->found_header)
+    if (settings->repair && state->worst && !state->found_header &&
+        (!failed || session->error.status == AK_BAD_DATA))
         return ak_error_set(&session->error, state->worst,
                             "nothing was saved, since no header could be read");
     /* What could not be read is not known to be lost, so no repair is published without it. */
