@@ -58,8 +58,11 @@ static void transform(const ak_pipeline *self, ak_job *work)
     if (options->reader_schema)
         ak_reshape(&work->reshaper, batch, reading,
                    (ak_new_shape){.schema = options->reader_schema});
+    /* A transform trades the list of runs for another, which would hide a failure to fill it. */
+    ak_batch_check_memory(batch);
     if (options->where_count)
         ak_filter_apply(&work->filter, batch, reading, self->conditions, options->where_count);
+    ak_batch_check_memory(batch);
     if (options->field_lists)
         ak_reshape(&work->picker, batch, reading,
                    (ak_new_shape){NULL, options->fields, options->field_lists});
