@@ -3,6 +3,7 @@
 #include "convert/proto/protoc.h"
 #include "convert/proto/to_schema.h"
 #include "convert/resolver.h"
+#include "schema/emit.h"
 #include <avrokit/sink.h>
 
 static ak_descriptors *new_descriptors(ak_resolver *self, ak_error *error)
@@ -154,17 +155,21 @@ static ak_status register_own_files(ak_resolver *self, ak_schema_id *id, ak_erro
         const ak_proto_file *file = &AK_ITEMS(own->files, ak_proto_file)[i];
         json_t *text = json_object_get(self->own_texts, file->name);
         json_t *references = text ? json_array() : NULL;
-        for (size_t k = 0; text && k < file->import_count; k++)
-            json_array_append(references, json_object_get(registered, file->imports[k]));
+        for (size_t k = 0; text && k < file->import_count; k++) {
+            json_t *import = json_object_get(registered, file->imports[k]);
+            references = import ? ak_json_appended(references, json_incref(import)) : references;
+        }
+        if (text && !references)
+            status = ak_error_no_memory(error);
         json_int_t version = 0;
-        if (text)
+        if (references)
             status = ak_registry_add_protobuf(
                 &self->registry, i + 1 == count ? self->options.protobuf.subject : file->name, text,
                 references, id, i + 1 == count ? NULL : &version, error);
-        if (version)
-            json_object_set_new(registered, file->name,
-                                json_pack("{ss ss sI}", "name", file->name, "subject", file->name,
-                                          "version", version));
+        if (version && json_object_set_new(registered, file->name,
+                                           json_pack("{ss ss sI}", "name", file->name, "subject",
+                                                     file->name, "version", version)))
+            status = ak_error_no_memory(error);
         json_decref(references);
     }
     json_decref(registered);

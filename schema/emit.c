@@ -28,6 +28,11 @@ json_t *ak_json_with(json_t *object, const char *key, json_t *value)
     return NULL;
 }
 
+json_t *ak_json_with_text(json_t *object, const char *key, const char *text)
+{
+    return text ? ak_json_with(object, key, json_string(text)) : object;
+}
+
 json_t *ak_json_appended(json_t *array, json_t *value)
 {
     if (json_array_append_new(array, value) == 0)

@@ -12,6 +12,8 @@ ak_status ak_schema_of_type(const ak_schema *schema, const ak_type *type, const 
  * first, or NULL if either is NULL or memory runs out. */
 json_t *ak_json_with(json_t *object, const char *key, json_t *value);
 json_t *ak_json_appended(json_t *array, json_t *value);
+/* Adds nothing if `text` is NULL. json_pack's "s*" does the same if memory runs out. */
+json_t *ak_json_with_text(json_t *object, const char *key, const char *text);
 
 /* Parses a schema from JSON that was built in memory, and takes the caller's reference. NULL
  * stands for an allocation that failed. */

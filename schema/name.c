@@ -63,10 +63,10 @@ static json_t *claim_words(json_t *taken, ak_view key, bool camel)
     return claim(taken, size ? wish : camel ? "Record" : "field");
 }
 
-void ak_reserve_key(json_t *taken, ak_view key)
+bool ak_reserve_key(json_t *taken, ak_view key)
 {
-    if (ak_name_is_plain(key))
-        json_object_setn_new(taken, ak_name_text(key), key.size, json_integer(1));
+    return !ak_name_is_plain(key) ||
+           json_object_setn_new(taken, ak_name_text(key), key.size, json_integer(1)) == 0;
 }
 
 json_t *ak_field_for_key(json_t *taken, ak_view key)

@@ -14,8 +14,9 @@ bool ak_name_is_plain(ak_view key);
 /* For schemas that are made from keys. `taken` is an object of the names in use, and each result is
  * a new reference, or NULL if memory runs out. */
 
-/* Call this for all of a record's keys first, so that those which are valid stay as they are. */
-void ak_reserve_key(json_t *taken, ak_view key);
+/* Call this for all of a record's keys first, so that those which are valid stay as they are.
+ * Returns false if memory runs out. */
+bool ak_reserve_key(json_t *taken, ak_view key);
 /* A field with a name in ASCII, and with the key as an attribute if that differs. */
 json_t *ak_field_for_key(json_t *taken, ak_view key);
 /* "line_items" gives "LineItems". */

@@ -28,12 +28,13 @@ static json_t *record_of(chooser *self, ak_sketch *sketch, ak_view key)
     json_t *record =
         json_pack("{ss so}", "type", "record", "name", ak_type_name_for_key(self->type_names, key));
     json_t *taken = json_object();
-    json_t *fields = json_array();
     if (sketch->field_count)
         qsort((void *)sketch->fields, sketch->field_count, sizeof(ak_sketch_field *),
               by_first_seen);
-    for (size_t i = 0; i < sketch->field_count; i++)
-        ak_reserve_key(taken, sketch->fields[i]->key);
+    size_t reserved = 0;
+    while (reserved < sketch->field_count && ak_reserve_key(taken, sketch->fields[reserved]->key))
+        reserved++;
+    json_t *fields = reserved == sketch->field_count ? json_array() : NULL;
     for (size_t i = 0; fields && i < sketch->field_count; i++) {
         ak_sketch_field *field = sketch->fields[i];
         bool optional = field->objects < sketch->objects || field->value.saw & AK_SAW_NULL;

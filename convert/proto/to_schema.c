@@ -71,7 +71,10 @@ static json_t *timestamp_of(deriver *self)
         json_decref(flat);
         return json_string(AK_PROTO_TIMESTAMP);
     }
-    json_object_set_new(self->names, AK_PROTO_TIMESTAMP, json_string(AK_PROTO_TIMESTAMP));
+    if (json_object_set_new(self->names, AK_PROTO_TIMESTAMP, json_string(AK_PROTO_TIMESTAMP))) {
+        json_decref(flat);
+        return NULL;
+    }
     return json_pack("{ss ss s[{ss so} {ss ss}]}", "type", "record", "name", AK_PROTO_TIMESTAMP,
                      "fields", "name", AK_TIME_PART, "type", flat, "name", AK_NANOS_PART, "type",
                      "int");
@@ -142,8 +145,9 @@ static json_t *with_type(deriver *self, json_t *json, const ak_proto_field *fiel
 
 static json_t *field_of(deriver *self, const ak_proto_field *field, bool in_entry)
 {
-    json_t *json = with_type(self, json_pack("{ss ss*}", "name", field->name, "doc", field->doc),
-                             field, in_entry);
+    json_t *json = with_type(
+        self, ak_json_with_text(json_pack("{ss}", "name", field->name), "doc", field->doc), field,
+        in_entry);
     if (in_entry)
         return json;
     json = ak_json_with(json, "proto.number", json_integer(field->number));
@@ -199,9 +203,9 @@ static json_t *fields_of(deriver *self, const ak_proto_message *message)
     self->current = message;
     self->depth++;
     /* Only messages may be left as bytes, so an entry is never open. */
-    if (!message->map_entry)
-        json_object_set_new(self->open, message->name, json_null());
-    json_t *fields = json_array();
+    bool starved =
+        !message->map_entry && json_object_set_new(self->open, message->name, json_null());
+    json_t *fields = starved ? NULL : json_array();
     for (size_t i = 0; fields && i < message->count; i++)
         fields = ak_json_appended(fields, field_of(self, &message->fields[i], message->map_entry));
     json_object_del(self->open, message->name);
@@ -216,8 +220,8 @@ static json_t *record_of(deriver *self, const ak_proto_message *message)
         return NULL;
     json_t *name = avro_name(self, message);
     const char *space = name && !strchr(json_string_value(name), '.') && self->depth ? "" : NULL;
-    json_t *json = json_pack("{ss so ss* ss*}", "type", "record", "name", name, "namespace", space,
-                             "doc", message->doc);
+    json_t *json = json_pack("{ss so}", "type", "record", "name", name);
+    json = ak_json_with_text(ak_json_with_text(json, "namespace", space), "doc", message->doc);
     json_t *fields = fields_of(self, message);
     if (message->map_entry)
         return ak_json_with(json, "fields", fields);

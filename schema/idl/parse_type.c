@@ -123,7 +123,8 @@ static json_t *take_bare_type(ak_idl_parser *parser, bool annotated)
     if (word) {
         ak_lexer_take(lexer);
         return annotated || word->logical_name
-                   ? json_pack("{ss ss*}", "type", word->type, "logicalType", word->logical_name)
+                   ? ak_json_with_text(json_pack("{ss}", "type", word->type), "logicalType",
+                                       word->logical_name)
                    : json_string(word->type);
     }
     if (ak_lexer_accept(lexer, "decimal"))

@@ -100,8 +100,10 @@ static bool add_fields(ak_converter *self, const ak_node *properties, const json
                        json_t *taken, json_t *fields)
 {
     json_t *all = (json_t *)properties->json;
-    for (void *it = json_object_iter(all); it; it = json_object_iter_next(all, it))
-        ak_reserve_key(taken, ak_view_of(json_object_iter_key(it)));
+    for (void *it = json_object_iter(all); it; it = json_object_iter_next(all, it)) {
+        if (!ak_reserve_key(taken, ak_view_of(json_object_iter_key(it))))
+            return ak_converter_check(self, NULL);
+    }
     for (void *it = json_object_iter(all); it; it = json_object_iter_next(all, it)) {
         ak_node *node = ak_node_child(self, properties, json_object_iter_key(it));
         if (!node)
