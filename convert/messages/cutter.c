@@ -126,6 +126,9 @@ static bool cut_messages(ak_cutter *cutter, ak_input *input, ak_batch *batch, ui
     } while (!status && splitter.at == 0 && !ak_input_ended(input) &&
              !ak_input_overdue(input, deadline));
 
+    /* A list that could not grow may lack any of them. */
+    if (decoder->frames.failed)
+        decoder->frames.size = 0;
     self->started |= splitter.at > 0;
     if (status)
         place_fault(self, batch, decoder, splitter.at);
