@@ -5,6 +5,7 @@
 #include "base/libcurl.h"
 #include "base/stop.h"
 #include "base/stream.h"
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -36,6 +37,7 @@ static ak_status split_url(ak_http *self, const char **user_info, ak_error *erro
     CURLU *url = self->curl->url();
     if (!url)
         return ak_error_no_memory(error);
+    errno = 0;
     bool valid = !self->curl->url_set(url, CURLUPART_URL, self->options.url, CURLU_GUESS_SCHEME);
     const char *user = url_part(self, url, CURLUPART_USER, CURLU_URLDECODE);
     const char *password = url_part(self, url, CURLUPART_PASSWORD, CURLU_URLDECODE);
@@ -44,6 +46,8 @@ static ak_status split_url(ak_http *self, const char **user_info, ak_error *erro
     self->curl->url_set(url, CURLUPART_PASSWORD, NULL, 0);
     const char *bare = url_part(self, url, CURLUPART_URL, 0);
     self->curl->url_cleanup(url);
+    if (errno == ENOMEM)
+        return ak_error_no_memory(error);
 
     size_t size = strlen(bare);
     if (!valid || strpbrk(bare, "@?#") ||
