@@ -4,9 +4,9 @@
 #include "base/files.h"
 #include "base/stream.h"
 #include "schema/emit.h"
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fts.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -25,52 +25,79 @@ typedef struct file {
     bool read;
 } file;
 
-static ak_status note_file(ak_store *store, const FTSENT *entry, ak_error *error)
+static ak_status note_file(ak_store *store, const char *path, const char *name, bool named_by_user,
+                           ak_error *error)
 {
-    file found = {.named_by_user = entry->fts_level == FTS_ROOTLEVEL};
-    bool idl = ak_path_ends_with(entry->fts_name, AK_IDL_EXTENSION);
-    if (!found.named_by_user && !idl && !ak_path_ends_with(entry->fts_name, EXTENSION))
+    file found = {.named_by_user = named_by_user};
+    bool idl = ak_path_ends_with(name, AK_IDL_EXTENSION);
+    if (!found.named_by_user && !idl && !ak_path_ends_with(name, EXTENSION))
         return AK_OK;
-    ak_view digits = {(const uint8_t *)entry->fts_name, 2 * sizeof found.fingerprint};
+    ak_view digits = {(const uint8_t *)name, 2 * sizeof found.fingerprint};
     found.claims = !found.named_by_user && !idl &&
-                   entry->fts_namelen == digits.size + strlen(EXTENSION) &&
+                   strlen(name) == digits.size + strlen(EXTENSION) &&
                    ak_decode_hex((uint8_t *)&found.fingerprint, digits);
-    found.path = ak_name_text(ak_arena_copy(&store->arena, ak_view_of(entry->fts_path)));
+    found.path = ak_name_text(ak_arena_copy(&store->arena, ak_view_of(path)));
     ak_buffer_append(&store->files, &found, sizeof found);
     return found.path ? ak_buffer_status(&store->files, error) : ak_error_no_memory(error);
 }
 
-static int by_name(const FTSENT **a, const FTSENT **b)
+static int by_name(const struct dirent **a, const struct dirent **b)
 {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
+    return strcmp((*a)->d_name, (*b)->d_name);
 }
 
-/* Links are followed, but what is named as a schema gets no stat, which would take most of the
- * time. */
-static ak_status list_path(ak_store *store, const char *path, ak_error *error)
+static int is_shown(const struct dirent *entry)
 {
-    char *roots[] = {(char *)path, NULL};
-    FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOSTAT | FTS_NOCHDIR, by_name);
-    if (!tree)
+    return entry->d_name[0] != '.';
+}
+
+/* The directories that lead to one, by which a link back to any of them is seen. */
+typedef struct ancestry {
+    struct stat facts;
+    const struct ancestry *parent;
+} ancestry;
+
+/* Links are followed, but what is named as a schema gets no stat, which would take most of the
+ * time. fts would do this, but it crashes if memory runs out. */
+static ak_status list_directory(ak_store *store, const char *path, const ancestry *self,
+                                ak_error *error)
+{
+    for (const ancestry *it = self->parent; it; it = it->parent) {
+        if (it->facts.st_dev == self->facts.st_dev && it->facts.st_ino == self->facts.st_ino)
+            return AK_OK;
+    }
+    struct dirent **entries;
+    int count = scandir(path, &entries, is_shown, by_name);
+    if (count < 0)
         return ak_error_from_errno(error, "read the store", path);
     ak_status status = AK_OK;
-    for (FTSENT *entry; !status && (entry = fts_read(tree));) {
-        bool root = entry->fts_level == FTS_ROOTLEVEL;
-        errno = entry->fts_errno;
-        if (!root && entry->fts_name[0] == '.')
-            fts_set(tree, entry, FTS_SKIP);
-        else if (entry->fts_info == FTS_NSOK && !ak_path_ends_with(entry->fts_name, EXTENSION))
-            fts_set(tree, entry, FTS_AGAIN);
-        else if (entry->fts_info == FTS_SL)
-            fts_set(tree, entry, FTS_FOLLOW);
-        else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR ||
-                 (root && entry->fts_info == FTS_NS))
-            status = ak_error_from_errno(error, "read the store", entry->fts_path);
-        else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP && entry->fts_info != FTS_DC)
-            status = note_file(store, entry, error);
+    ak_buffer joined = {0};
+    for (int i = 0; i < count; free(entries[i++]), joined.size = 0) {
+        const char *name = entries[i]->d_name;
+        ak_buffer_append_text(&joined, path);
+        ak_buffer_append_text(&joined, ak_path_ends_with(path, "/") ? "" : "/");
+        ak_buffer_append(&joined, name, strlen(name) + 1);
+        if (status || (status = ak_buffer_status(&joined, error)))
+            continue;
+        const char *inner = (const char *)joined.bytes;
+        ancestry child = {.parent = self};
+        bool descends = (entries[i]->d_type == DT_DIR || !ak_path_ends_with(name, EXTENSION)) &&
+                        stat(inner, &child.facts) == 0 && S_ISDIR(child.facts.st_mode);
+        status = descends ? list_directory(store, inner, &child, error)
+                          : note_file(store, inner, name, false, error);
     }
-    fts_close(tree);
+    ak_buffer_clear(&joined);
+    free((void *)entries);
     return status;
+}
+
+static ak_status list_path(ak_store *store, const char *path, ak_error *error)
+{
+    ancestry root = {0};
+    if (stat(path, &root.facts) != 0)
+        return ak_error_from_errno(error, "read the store", path);
+    return S_ISDIR(root.facts.st_mode) ? list_directory(store, path, &root, error)
+                                       : note_file(store, path, path, true, error);
 }
 
 /* After a failure, `files` holds those of the other paths, and the next call starts again. */
