@@ -79,6 +79,8 @@ ak_status ak_error_append(ak_error *error, const char *format, ...)
 
 ak_status ak_error_from_errno(ak_error *error, const char *verb, const char *name)
 {
-    return ak_error_set(error, errno == EPIPE ? AK_PIPE_CLOSED : AK_IO_FAILED, "cannot %s %s: %s",
-                        verb, name, strerror(errno));
+    ak_status status = errno == EPIPE    ? AK_PIPE_CLOSED
+                       : errno == ENOMEM ? AK_NO_MEMORY
+                                         : AK_IO_FAILED;
+    return ak_error_set(error, status, "cannot %s %s: %s", verb, name, strerror(errno));
 }

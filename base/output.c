@@ -122,7 +122,7 @@ static ak_status open_output(const char *path, bool anew, ak_output **output, ak
                  : !(anew ? open_temporary(made, path, false) : open_path(made, path))) {
         ak_error_from_errno(error, "write", made->name);
         ak_output_free(made);
-        return AK_IO_FAILED;
+        return error->status;
     }
     if (S_ISFIFO(made->existing.st_mode))
         ak_enlarge_pipe(made->descriptor);

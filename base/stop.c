@@ -16,7 +16,7 @@ ak_status ak_stop_new(ak_stop **stop, ak_error *error)
     ak_error_from_errno(error, "create", "an event descriptor");
     free(*stop);
     *stop = NULL;
-    return AK_IO_FAILED;
+    return error->status;
 }
 
 void ak_stop_request(ak_stop *stop)

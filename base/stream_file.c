@@ -106,7 +106,7 @@ ak_status ak_stream_open_file(const char *path, const ak_stops *stops, ak_stream
     if (file->descriptor < 0 || fstat(file->descriptor, &facts) != 0) {
         ak_error_from_errno(error, "open", file->name);
         free_file(&file->stream);
-        return AK_IO_FAILED;
+        return error->status;
     }
     file->stream.may_stall = !S_ISREG(facts.st_mode);
     if (S_ISREG(facts.st_mode) && (file->origin = lseek(file->descriptor, 0, SEEK_CUR)) >= 0 &&

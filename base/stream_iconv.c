@@ -87,8 +87,10 @@ ak_status ak_stream_add_iconv(ak_stream **stream, const char *encoding, ak_view 
 {
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
-        return ak_error_set(error, AK_BAD_USAGE,
-                            "\"%s\" is not a known encoding; iconv -l lists them", encoding);
+        return errno == ENOMEM
+                   ? ak_error_no_memory(error)
+                   : ak_error_set(error, AK_BAD_USAGE,
+                                  "\"%s\" is not a known encoding; iconv -l lists them", encoding);
     iconv_stream *self = malloc(sizeof *self);
     if (!self) {
         iconv_close(converter);

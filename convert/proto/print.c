@@ -280,8 +280,9 @@ static void print_enum(printer *self, size_t depth, const node *it)
     const ak_proto_enum *type = it->enumeration;
     json_t *numbers = json_object();
     for (size_t i = 0; i < type->count; i++)
-        json_object_setn_new_nocheck(numbers, (const char *)&type->values[i].number,
-                                     sizeof(int32_t), json_null());
+        self->starved |=
+            0 != json_object_setn_new_nocheck(numbers, (const char *)&type->values[i].number,
+                                              sizeof(int32_t), json_null());
     line(self, depth, "enum %s {", it->name);
     if (json_object_size(numbers) < type->count)
         line(self, depth + 1, "option allow_alias = true;");

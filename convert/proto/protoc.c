@@ -159,7 +159,8 @@ static ak_status add_directory(workshop *self, const char *directory, subject *f
 {
     char real[PATH_MAX];
     if (!realpath(directory, real) || symlink(real, path_in(self, self->places, "")) != 0)
-        return ak_error_from_errno(error, "search for imports in", directory);
+        return self->starved ? ak_error_no_memory(error)
+                             : ak_error_from_errno(error, "search for imports in", directory);
     size_t size = real[1] ? strlen(real) : 0;
     size_t added = new_place(self);
     if (!file->name && strncmp(file->path, real, size) == 0 && file->path[size] == '/') {

@@ -193,6 +193,8 @@ static ak_status write_report(ak_sink *sink, ak_status outcome, ak_error *error)
     ak_weigh_report report = {.ledgers = self->ledgers, .tombstones = self->tombstones};
     for (ak_ledger *ledger = self->ledgers; ledger; ledger = ledger->next) {
         close_ledger(ledger, sink->limits);
+        if (ledger->no_descriptor.status == AK_NO_MEMORY)
+            return ak_error_no_memory(error);
         ak_weights_add(&report.total, &ledger->weights);
         if (ledger->no_protobuf.status && !report.no_protobuf)
             report.no_protobuf = ledger->no_protobuf.message;
