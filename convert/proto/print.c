@@ -43,7 +43,8 @@ static void AK_PRINTF(3) line(printer *self, size_t depth, const char *format, .
     va_start(arguments, format);
     int size = vasprintf(&text, format, arguments);
     va_end(arguments);
-    if ((self->starved |= size < 0))
+    self->starved |= size < 0;
+    if (size < 0)
         return;
     while (depth--)
         ak_buffer_append_text(self->out, "  ");
