@@ -1,4 +1,4 @@
-/* A container file: read, split, inspected and repaired. */
+/* A container file to read, split, inspect and repair, and a reader's schema. */
 #include "tests/fuzz/harness.h"
 
 #include <inttypes.h>
@@ -50,17 +50,24 @@ static void try_split(ak_view file)
     convert_twice(job, file);
 }
 
-static void check_reading(ak_view file)
+static void check_reading(ak_view file, ak_view reader)
 {
     conversion job = {.from.format = choose(2) ? AK_FORMAT_UNKNOWN : AK_FORMAT_OCF};
     job.from.style = choose_style();
     job.how.skip = choose(2);
     job.how.limit = job.how.has_limit = choose(4) == 3;
+    job.how.reader_schema = choose_reader(reader);
+    job.rejects = job.how.reader_schema && choose(2);
     check_input(job, file);
 }
 
 void fuzz(const ak_view parts[MOST_PARTS])
 {
-    static void (*const checks[])(ak_view) = {check_reading, check_repair, check_repair, try_split};
-    CHOOSE(checks)(parts[0]);
+    unsigned way = choose(4);
+    if (way == 0)
+        try_split(parts[0]);
+    else if (way == 1)
+        check_repair(parts[0]);
+    else
+        check_reading(parts[0], parts[1]);
 }

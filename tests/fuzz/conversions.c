@@ -19,6 +19,11 @@ ak_text_style choose_style(void)
     return style;
 }
 
+const ak_schema *choose_reader(ak_view text)
+{
+    return text.size && choose(3) == 2 ? schema_of(text, AK_LENIENT) : NULL;
+}
+
 static ak_status new_sink(const conversion *job, ak_sink **sink, ak_error *error)
 {
     ak_format to = job->to;
@@ -45,6 +50,8 @@ static ak_status open_source(conversion *job, ak_view input, ak_source **source,
     static const char *path;
     path = set_file(0, input);
     job->from.limits = small_limits;
+    if (job->cramped)
+        job->from.limits = (ak_limits){64, small_limits.schema_bytes, .depth = 3, .empty_items = 3};
     job->how.threads = 1;
     job->how.rejects = job->rejects ? output(1) : NULL;
     CHECK_OK(ak_source_new(&path, 1, &job->from, source, error), *error);
@@ -80,8 +87,9 @@ static bool suits_pipe(const conversion *job, ak_view input)
 outcome convert_twice(conversion job, ak_view input)
 {
     static const uint8_t paddings[] = {'1', '"', '\n', 0x80, ' ', '}', ',', 2};
+    machine other = {.portable = choose(2), .padding = CHOOSE(paddings)};
+    use_machine((machine){.portable = !other.portable});
     outcome first = convert(job, input);
-    machine other = {.portable = true, .padding = CHOOSE(paddings)};
     if (choose(2) && suits_pipe(&job, input))
         other.trickle = 1 + input.size / 16 + choose(8);
     use_machine(other);
@@ -89,7 +97,8 @@ outcome convert_twice(conversion job, ak_view input)
     use_machine((machine){0});
 
     /* Limits apply to a batch, and a pipe makes other batches. */
-    if (other.trickle && (first.status == AK_OVER_LIMIT || second.status == AK_OVER_LIMIT))
+    if (other.trickle &&
+        (job.cramped || first.status == AK_OVER_LIMIT || second.status == AK_OVER_LIMIT))
         return first;
     CHECK(first.status == second.status, "<<%s>> or <<%s>>", first.error.message,
           second.error.message);
@@ -251,14 +260,16 @@ records check_input(conversion job, ak_view input)
                                         AK_FORMAT_TABLE,   AK_FORMAT_OCF,       AK_FORMAT_SOE,
                                         AK_FORMAT_UNKNOWN, AK_FORMAT_PROTOBUF};
     job.to = CHOOSE(formats);
+    job.cramped = choose(16) == 15;
     outcome converted = convert_twice(job, input);
     /* What makes nothing has been tried enough. */
     if (converted.status && !converted.report.records && choose(4))
         return (records){.status = converted.status};
     records all = read_records(job, input);
     /* The reader checks all that it gives, so this shows a parser that makes bad Avro. */
-    if (!converted.status && job.to == AK_FORMAT_OCF && job.from.format != AK_FORMAT_OCF &&
-        !ak_format_is_messages(job.from.format))
+    ak_format from = job.from.format;
+    bool parses = (from >= AK_FORMAT_JSON && from <= AK_FORMAT_TSV) || from == AK_FORMAT_PROTOBUF;
+    if (parses && !converted.status && job.to == AK_FORMAT_OCF)
         CHECK(all.status != AK_BAD_DATA, "%s", all.error.message);
     check_round_trip(&all);
     return all;

@@ -1,4 +1,4 @@
-/* CSV or TSV, and its schema, or none to infer one. */
+/* CSV or TSV, its schema or none to infer one, and a reader's schema. */
 #include "tests/fuzz/harness.h"
 
 void fuzz(const ak_view parts[MOST_PARTS])
@@ -10,6 +10,7 @@ void fuzz(const ak_view parts[MOST_PARTS])
     job.from.style = choose_style();
     job.infers = choose(4) == 3 || !parts[1].size;
     job.rejects = choose(2);
+    job.how.reader_schema = choose_reader(parts[2]);
     job.from.unknown = choose(2) ? AK_UNKNOWN_DROP : AK_UNKNOWN_ERROR;
     job.from.csv.dates = (ak_date_format)choose(AK_DATES_EPOCH + 1);
     job.from.csv.decimal_mark = CHOOSE(marks);

@@ -62,6 +62,7 @@ ak_view take_output(size_t number);
 typedef struct conversion {
     ak_source_options from;
     ak_pipeline_options how;
+    bool cramped; /* limits that nearly any input is close to */
     bool infers;
     bool rejects;
     ak_format to; /* messages are framed as len32; unknown only counts */
@@ -90,6 +91,8 @@ typedef struct records {
 } records;
 
 ak_text_style choose_style(void);
+/* A reader's schema, or more often NULL. */
+const ak_schema *choose_reader(ak_view text);
 outcome convert(conversion job, ak_view input);
 /* The same, with both kinds of kernel, and perhaps through a pipe. The outcomes must agree. */
 outcome convert_twice(conversion job, ak_view input);

@@ -1,4 +1,4 @@
-/* JSON records, and their schema, or none to infer one. */
+/* JSON records, their schema or none to infer one, and a reader's schema. */
 #include "tests/fuzz/harness.h"
 
 void fuzz(const ak_view parts[MOST_PARTS])
@@ -7,6 +7,7 @@ void fuzz(const ak_view parts[MOST_PARTS])
     job.from.style = choose_style();
     job.infers = choose(4) == 3 || !parts[1].size;
     job.rejects = choose(2);
+    job.how.reader_schema = choose_reader(parts[2]);
     job.from.unknown = choose(2) ? AK_UNKNOWN_DROP : AK_UNKNOWN_ERROR;
     if (job.infers || (job.from.schema = schema_of(parts[1], AK_LENIENT)))
         check_input(job, parts[0]);

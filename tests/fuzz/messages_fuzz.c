@@ -1,4 +1,5 @@
-/* Messages in an envelope and a framing, their schema, and the text of a delimiter. */
+/* Messages in an envelope and a framing, their schema, the text of a delimiter, and a reader's
+ * schema. */
 #include "tests/fuzz/harness.h"
 
 /* One message alone must come out as it does from a stream. */
@@ -9,7 +10,7 @@ static void check_deserializer(conversion job, ak_view message)
     ak_error error;
     job.from.limits = small_limits;
     job.from.framing = (ak_framing){0};
-    CHECK_OK(ak_deserializer_new(&job.from, NULL, &deserializer, &error), error);
+    CHECK_OK(ak_deserializer_new(&job.from, job.how.reader_schema, &deserializer, &error), error);
     if (accepted(ak_deserialize(deserializer, message, &record, &error), &error) && message.size) {
         records all = read_records(job, message);
         /* A stream may be gzipped. */
@@ -34,6 +35,7 @@ void fuzz(const ak_view parts[MOST_PARTS])
     if (!(job.from.schema = schema_of(parts[1], AK_LENIENT)))
         return;
     job.rejects = choose(2);
+    job.how.reader_schema = choose_reader(parts[3]);
     job.from.skip_tombstones = choose(2);
     if (framing->kind == AK_FRAMING_DEFAULT && job.from.format)
         check_deserializer(job, parts[0]);

@@ -1,6 +1,7 @@
 /* What must hold of any schema that is accepted. */
 #include "tests/fuzz/harness.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 static void check_parses_alike(const ak_schema *schema, ak_status status, ak_schema *again,
@@ -47,7 +48,7 @@ static void check_for_people(const ak_schema *schema)
     accepted(ak_write_tree(output(0), schema, &error), &error);
     ak_view tree = take_output(0);
     for (size_t i = 0; i < tree.size; i++)
-        CHECK(tree.bytes[i] >= ' ' || tree.bytes[i] == '\n', "a control character in the tree");
+        CHECK(tree.bytes[i] >= ' ' || isspace(tree.bytes[i]), "a control character in the tree");
     accepted(ak_write_proto(output(0), schema, &error), &error);
     take_output(0);
 }

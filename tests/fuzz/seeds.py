@@ -55,6 +55,10 @@ def cases() -> list[generate.Case]:
     return [it for it in whole + found[:200] if len(compact(it.schema)) + len(it.json()) < 2000]
 
 
+def reader_for(seed: int, case: generate.Case) -> str:
+    return compact(evolve.changed(seed, case.schema, breaks=0.05))
+
+
 def tables(*modules: str) -> Iterator[Any]:
     """Every value that the tests of these modules are parametrized with."""
     for module in modules:
@@ -76,10 +80,8 @@ def container_seeds() -> Iterator[Seed]:
     for i, it in enumerate(cases()):
         codec, meta = codecs[i % len(codecs)], {"k": b"v"} if i % 3 else None
         file = container.build(it.schema, it.values, codec, per_block=2, meta=meta, odd=Random(i))
-        yield (
-            [],
-            [file * 2 if i % 7 == 0 else gzip.compress(file, mtime=0) if i % 23 == 0 else file],
-        )
+        file = file * 2 if i % 7 == 0 else gzip.compress(file, mtime=0) if i % 23 == 0 else file
+        yield [], [file, reader_for(i, it)]
 
 
 def records_seeds() -> Iterator[Seed]:
@@ -91,18 +93,25 @@ def records_seeds() -> Iterator[Seed]:
             key = random.choice(list(value)) if isinstance(value, dict) else 0
             path, value = path + (f".{key}" if key else ""), value[key]
         where = path[1:] + random.choice(["=", "!=", "<", ">=", "~"]) + compact(value).strip('"')
-        reader = evolve.changed(i, it.schema, breaks=0.05)
         data = container.Container(container.build(it.schema, it.values, odd=random)).payload
-        yield [USUAL_STYLE], [data, compact(it.schema), compact(reader), where, path[1:]]
+        yield [USUAL_STYLE], [data, compact(it.schema), reader_for(i, it), where, path[1:]]
 
 
 def schema_seeds() -> Iterator[Seed]:
     for i, it in enumerate(cases()[:100]):
         yield [], [compact(evolve.changed(i, it.schema))]
+    for it in cases():
+        default = json.loads(it.lines("avro-json")[0])
+        yield [], [compact(schemas.record("Outer", it=(it.schema, default)))]
     for it in tables("test_schemas", "languages.test_json_schema", "languages.test_show"):
         if isinstance(it, dict | list):
             yield [], [compact(it)]
             yield [], [compact({"type": "object", "properties": {"it": it, "me": {"$ref": "#"}}})]
+    for it in [{"enum": ["a", "b"]}, {"type": "integer"}, {"items": {"type": "number"}}]:
+        inner = {"type": "object", "properties": {"a": it}, "required": ["a"]}
+        for default in ["a", 1, [1.5], {"a": "a"}, {"a": [1]}, {}]:
+            both = {"x": {**it, "default": default}, "y": {**inner, "default": default}}
+            yield [], [compact({"type": "object", "properties": both})]
     node = {"type": "object", "properties": {"next": {"$ref": "#/$defs/T2"}}, "required": ["next"]}
     yield [], [compact({"$defs": {"T2": node}, "oneOf": [node, {"$ref": "#/$defs/T2"}]})]
     yield [], [compact({"protocol": "P", "types": [cases()[0].schema], "messages": {}})]
@@ -123,23 +132,40 @@ def json_seeds() -> Iterator[Seed]:
         data = text.joined(lines)
         if i % 5 == 0:
             data = json.dumps(list(map(json.loads, lines)), indent=1, sort_keys=True).encode()
-        yield [(i % 3 == 0, 2), USUAL_STYLE], [data, compact(it.schema)]
+        yield [(i % 3 == 0, 2), USUAL_STYLE], [data, compact(it.schema), reader_for(i, it)]
+    # Either record fits until its last field, so the branch is found by trial.
+    second = schemas.record("B", next=["null", "A", "B"], b="int")
+    first = schemas.record("A", next=["null", "A", second], a="int")
+    yield [(0, 2)], ['{"next":' * 4 + "null" + ',"b":1}' * 3 + ',"a":1}', compact(first)]
     for it in literals("test_json_input.py", "schemas/test_inference.py"):
         if isinstance(it, str) and it.startswith(("{", "[")):
             yield [(0, 2)], [it]
 
 
+def cells(type_: schemas.Type, value: Any, path: str = "", depth: int = 0) -> dict[str, Any]:
+    """Near enough to a row: the parser settles which records are spread over columns."""
+    if type_.kind == "union" and len(type_.inner) == 2:
+        type_ = max(type_.inner, key=lambda it: it.kind != "null")
+    if type_.kind != "record" or depth == 3:
+        return {path[1:] or "value": compact(value) if isinstance(value, dict | list) else value}
+    fields = value if isinstance(value, dict) else {}
+    parts = [cells(it, fields.get(k), f"{path}.{k}", depth + 1) for k, it in type_.fields.items()]
+    return {heading: cell for it in parts for heading, cell in it.items()}
+
+
 def csv_seeds() -> Iterator[Seed]:
-    for i, it in enumerate(cases()):
-        rows = [
-            row if isinstance(row, dict) else {"value": row} for row in map(json.loads, it.lines())
-        ]
+    inner = schemas.record("In", x="int", y="string")
+    optional = schemas.record("R", a=["null", inner], b=schemas.record("B", c=["null", "In"]))
+    nested = [generate.Case(optional, generate.values(Random(i), optional, 4)) for i in range(6)]
+    for i, it in enumerate(cases() + nested):
+        rows = [cells(schemas.parse(it.schema), json.loads(line)) for line in it.lines()]
         out = io.StringIO()
         writer = csv.writer(out, delimiter=",;\t"[i % 3], lineterminator=["\n", "\r\n"][i % 2])
-        writer.writerow(rows[0])
-        for row in rows:
-            writer.writerow(compact(v) if isinstance(v, dict | list) else v for v in row.values())
-        yield [(i % 3 == 2, 4), USUAL_STYLE], [out.getvalue(), compact(it.schema)]
+        writer.writerows([rows[0], *(row.values() for row in rows)])
+        yield (
+            [(i % 3 == 2, 4), USUAL_STYLE],
+            [out.getvalue(), compact(it.schema), reader_for(i, it)],
+        )
     kinds = ["double", "long", "boolean", schemas.decimal(9, 2)]
     kinds += map(schemas.temporal, ["date", "time-millis", "timestamp-micros"])
     for it in literals("csv_text/test_csv_reading.py"):
@@ -160,7 +186,10 @@ def messages_seeds() -> Iterator[Seed]:
         ][envelope]
         messages += [None] * (framing == 2)
         data = wire.framed(wire.FRAMINGS[framing - 1], messages) if framing else messages[0]
-        yield [(envelope, 4), (framing, 8)], [data, compact(it.schema), wire.DELIMITED]
+        yield (
+            [(envelope, 4), (framing, 8)],
+            [data, compact(it.schema), wire.DELIMITED, reader_for(i, it)],
+        )
 
 
 @cache
