@@ -1,11 +1,7 @@
 #include "base/input.h"
 #include <stdlib.h>
 
-enum {
-    /* How long bytes from a slow pipe wait for company: well inside the promised 100 ms. */
-    LINGER_MS = 20,
-    LARGEST_READ = 1 << 20,
-};
+enum { LARGEST_READ = 1 << 20 };
 
 ak_status ak_input_open(ak_input *input, const char *path, const ak_stops *stops, ak_error *error)
 {
@@ -50,7 +46,7 @@ ak_status ak_input_gather(ak_input *input, ak_buffer *into, size_t size, uint64_
     for (bool lingering = false; !failure->status && into->size < size && !stream->ended;) {
         if (stream->may_stall && into->size > had && !lingering) {
             lingering = true;
-            deadline = ak_now_ms() + LINGER_MS;
+            deadline = ak_now_ms() + AK_LINGER_MS;
         }
         size_t before = into->size;
         size_t most = ak_min(size - before, LARGEST_READ);

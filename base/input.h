@@ -5,6 +5,9 @@
 
 #include "base/stream.h"
 
+/* How long bytes from a slow pipe wait for company: well inside the promised 100 ms. */
+enum { AK_LINGER_MS = 20 };
+
 typedef struct ak_input {
     const char *name;
     char *label; /* a URL's name */

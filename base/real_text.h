@@ -1,4 +1,4 @@
-/* Floats and doubles to and from text. The bridge does the arithmetic; the layout is here. */
+/* Floats and doubles to and from text. What no shortcut here settles goes to the bridge. */
 #ifndef AK_BASE_REAL_TEXT_H
 #define AK_BASE_REAL_TEXT_H
 

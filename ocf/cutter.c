@@ -10,8 +10,7 @@ enum {
     /* Compressed sizes say little, so a batch also ends at this many blocks and records. */
     ENOUGH_BLOCKS = 4,
     ENOUGH_RECORDS = 1024,
-    /* How long whole blocks wait for more from a pipe. */
-    LINGER_MS = 20,
+
 };
 
 typedef struct ocf_cutter {
@@ -163,7 +162,7 @@ static ak_status take_blocks(cutting *cut, ak_fault *fault, bool *joined)
         if (cut->at == at)
             break;
         if (at == 0 && cut->input->stream->may_stall)
-            cut->deadline = ak_now_ms() + LINGER_MS;
+            cut->deadline = ak_now_ms() + AK_LINGER_MS;
     }
     return cut->read_status;
 }

@@ -83,6 +83,7 @@ static ak_status start(json_cutter *self, ak_view text, ak_error *error)
 typedef struct search {
     ak_json_scan scan;
     size_t lines_searched;
+    bool put_off;      /* the counting of brackets, in the hope of a line */
     size_t next_check; /* the size at which the first record is next looked at whole */
 } search;
 
@@ -125,9 +126,10 @@ static size_t find_cut(json_cutter *self, search *state, ak_view text, bool paus
     size_t line = sequence ? last_sure_line(text, state->lines_searched) : 0;
     state->lines_searched = ak_max(text.size, 1) - 1;
     self->longest_cut = ak_max(self->longest_cut, line);
-    /* Where lines have been this long before, another is likely to end soon. */
-    if (!paused && (line || text.size < ak_min(2 * self->longest_cut,
-                                               self->reading->options.limits.block_bytes)))
+    /* Input that lines have cut into batches this long is likely to be cut so again. */
+    uint64_t patience = ak_min(2 * self->longest_cut, self->reading->options.limits.block_bytes);
+    state->put_off = !paused && !line && text.size < patience;
+    if (state->put_off || (line && !paused))
         return line;
     if (line)
         state->scan = (ak_json_scan){.at = line, .boundary = line};
@@ -173,7 +175,9 @@ static bool cut_text(ak_cutter *cutter, ak_input *input, ak_batch *batch, uint64
     size_t cut;
     do {
         size_t wanted = raw->size + AK_BATCH_BYTES;
-        status = ak_input_gather(input, raw, wanted, deadline, error);
+        /* Whole records may lie in text that was not searched, and must not wait for more. */
+        status = ak_input_gather(input, raw, wanted,
+                                 state.put_off ? ak_now_ms() + AK_LINGER_MS : deadline, error);
         if (raw->failed)
             return true;
         memset(ak_buffer_end(raw), 0, AK_PADDING);
@@ -184,7 +188,8 @@ static bool cut_text(ak_cutter *cutter, ak_input *input, ak_batch *batch, uint64
                                : find_cut(self, &state, ak_buffer_view(raw), raw->size < wanted);
         if ((chunk.cut_short = !cut && raw->size > most))
             cut = raw->size;
-    } while (!cut && !status && !chunk.ends_input && !ak_input_overdue(input, deadline));
+    } while (!cut && !status && !chunk.ends_input &&
+             (state.put_off || !ak_input_overdue(input, deadline)));
 
     if (status) {
         raw->size = cut;

@@ -100,3 +100,13 @@ def test_memory_does_not_follow_the_size_of_the_input(layout: str) -> None:
         tool.send(closing)
         tool.finish().ok()
     assert peak < 32 << 20
+
+
+def test_a_line_that_just_fills_a_read_does_not_wait_for_more() -> None:
+    short, long = b'"' + b"a" * 97 + b'"\n', b'"' + b"b" * (256 * 1024 - 3) + b'"\n'
+    with start("avro-pack", "-s", '"string"') as tool:
+        tool.send(short * 2000)
+        tool.read_until(lambda output: records_in(output) == 2000)
+        tool.send(long)
+        tool.read_until(lambda output: records_in(output) == 2001)
+        assert Container(tool.finish().ok().stdout).values[-1] == "b" * (len(long) - 3)
