@@ -212,6 +212,7 @@ static ak_status fetch_id(ak_registry *self, const ak_schema_id *id, json_t **do
     if (!ak_registry_complete(self, *document, error) && !check_parses(self, *document, error))
         return AK_OK;
     json_decref(*document);
+    *document = NULL;
     return ak_error_prefix(error, "schema id %s: ", ak_schema_id_format(id).text);
 }
 
