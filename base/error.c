@@ -9,7 +9,7 @@
 static void copy_printable(char *to, size_t room, const uint8_t *from, size_t size)
 {
     const char *last = to + room - sizeof "\\xNN...";
-    for (const uint8_t *end = from + size; from < end;) {
+    for (const uint8_t *end = size ? from + size : from; from != end;) {
         if (to > last) {
             to = stpcpy(to, "...");
             break;
