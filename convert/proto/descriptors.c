@@ -209,6 +209,18 @@ static void read_field(reader *self, ak_view bytes, scope within, const ak_proto
     ak_buffer_append(&self->declared.fields, &loose, sizeof loose);
 }
 
+/* Avro holds a value by its name, so a name that had two numbers would come back as either. */
+static void check_values(reader *self, const ak_proto_enum *type)
+{
+    ak_names seen;
+    if (self->status || !got(self, ak_names_init(&seen, &self->descriptors->arena, type->count)))
+        return;
+    for (uint32_t i = 0; i < type->count; i++) {
+        if (!ak_names_add(&seen, ak_view_of(type->values[i].name), i))
+            fail(self, "two values have one name in the enum ", type->name);
+    }
+}
+
 static void read_enums(reader *self, ak_view list, uint32_t number, scope within)
 {
     for (ak_view bytes; next(self, &list, number, &bytes);) {
@@ -223,6 +235,7 @@ static void read_enums(reader *self, ak_view list, uint32_t number, scope within
         for (ak_view value; next(self, &bytes, ENUM_VALUE, &value);)
             type->values[type->count++] = (ak_proto_value){
                 name_in(self, value, ""), (int32_t)number_in(self, value, VALUE_NUMBER, 0)};
+        check_values(self, type);
         got(self, ak_table_put(self->declared.enums, type->name, type));
     }
 }

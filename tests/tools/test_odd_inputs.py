@@ -1,7 +1,8 @@
 """Inputs that nobody would write on purpose, of the kinds that the fuzzers of tests/fuzz find."""
 
+from support.protos import sized, whole
 from support.registry import Registry, reply
-from support.tools import BAD_DATA, IO_FAILED, run
+from support.tools import BAD_DATA, IO_FAILED, run, write
 
 
 def test_a_schema_that_a_registry_garbles_is_an_error() -> None:
@@ -12,3 +13,10 @@ def test_a_schema_that_a_registry_garbles_is_an_error() -> None:
 
 def test_a_type_with_no_name_is_quoted_as_empty() -> None:
     run("avro-schema", "show", '{"properties":{"a":{"type":[1]}}}').fails(BAD_DATA, '""')
+
+
+def test_an_enum_that_gives_one_name_two_numbers_is_refused() -> None:
+    values = [sized(2, sized(1, "A"), whole(2, number)) for number in (0, 1)]
+    file = sized(1, sized(4, sized(1, "M")), sized(5, sized(1, "E"), *values))
+    done = run("proto2avro", "--descriptors", write("m.binpb", file), "--print-schema")
+    done.fails(BAD_DATA, "two values have one name in the enum E")
