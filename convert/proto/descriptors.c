@@ -302,6 +302,11 @@ static ak_proto_message *read_message(reader *self, ak_view bytes, scope within)
     message->map_entry = number_in(self, options, OPTION_MAP_ENTRY, 0);
     if (message->map_entry && !is_key_and_value(message))
         fail(self, "this map entry is not a key and a value: ", message->name);
+    /* The proto.* attributes have no place for other names. */
+    if (message->map_entry && !self->status) {
+        message->fields[0].name = "key";
+        message->fields[1].name = "value";
+    }
     ak_proto_queue_add(&all->messages, message);
     got(self, ak_table_put(self->declared.messages, message->name, message));
     message->first_nested = read_messages(self, bytes, MESSAGE_NESTED, inside, message);

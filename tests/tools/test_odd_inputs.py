@@ -1,5 +1,7 @@
 """Inputs that nobody would write on purpose, of the kinds that the fuzzers of tests/fuzz find."""
 
+from protobuf.common import to_avro, to_messages
+from protobuf.test_descriptors import declared, entry, field
 from support.protos import sized, whole
 from support.registry import Registry, reply
 from support.tools import BAD_DATA, IO_FAILED, run, write
@@ -20,3 +22,10 @@ def test_an_enum_that_gives_one_name_two_numbers_is_refused() -> None:
     file = sized(1, sized(4, sized(1, "M")), sized(5, sized(1, "E"), *values))
     done = run("proto2avro", "--descriptors", write("m.binpb", file), "--print-schema")
     done.fails(BAD_DATA, "two values have one name in the enum E")
+
+
+def test_a_map_entry_may_call_its_key_and_value_anything() -> None:
+    types = [declared("M", field(1, 11, ".E", 3)), entry("E", 5, field(2, 5))]
+    flags = ("--descriptors", write("m.binpb", sized(1, *(sized(4, it) for it in types))))
+    message = sized(1, whole(1, 7), whole(2, 8))
+    assert to_messages(to_avro((*flags, "--message", "M"), message)) == [message]
