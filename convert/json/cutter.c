@@ -58,7 +58,7 @@ static bool starts_with_label(ak_view text)
 }
 
 /* Looks for the first token, past a byte order mark that may not have all arrived. */
-static ak_status start(json_cutter *self, ak_view text, ak_error *error)
+static ak_status start(json_cutter *self, ak_view text, bool ended, ak_error *error)
 {
     if (ak_is_wide_text(text))
         return ak_error_set(error, AK_BAD_DATA,
@@ -73,8 +73,11 @@ static ak_status start(json_cutter *self, ak_view text, ak_error *error)
     bool holds = !root             ? self->reading->arrays_are_records
                  : self->avro_json ? root->kind == AK_ARRAY
                                    : holds_arrays(root);
-    if (self->started && text.bytes[at] == '[' && !holds &&
-        !starts_with_label((ak_view){text.bytes + at, text.size - at}))
+    if (!self->started || text.bytes[at] != '[' || holds)
+        return AK_OK;
+    /* Only a whole word tells a label from an item. */
+    self->started = ended || at + 1 + ak_json_word_at(text.bytes + at + 1).size < text.size;
+    if (self->started && !starts_with_label((ak_view){text.bytes + at, text.size - at}))
         self->place = AK_JSON_BEFORE_ARRAY;
     return AK_OK;
 }
@@ -122,6 +125,8 @@ static bool starts_malformed(const json_cutter *self, ak_view text)
  * do not do, and on the last few when the input has paused. */
 static size_t find_cut(json_cutter *self, search *state, ak_view text, bool paused)
 {
+    if (!self->started && memchr(text.bytes, '[', text.size))
+        return 0;
     bool sequence = self->place == AK_JSON_SEQUENCE;
     size_t line = sequence ? last_sure_line(text, state->lines_searched) : 0;
     state->lines_searched = ak_max(text.size, 1) - 1;
@@ -181,9 +186,9 @@ static bool cut_text(ak_cutter *cutter, ak_input *input, ak_batch *batch, uint64
         if (raw->failed)
             return true;
         memset(ak_buffer_end(raw), 0, AK_PADDING);
-        if (!self->started && start(self, ak_buffer_view(raw), error))
-            return true;
         chunk.ends_input = !status && ak_input_ended(input);
+        if (!self->started && start(self, ak_buffer_view(raw), chunk.ends_input, error))
+            return true;
         cut = chunk.ends_input ? raw->size
                                : find_cut(self, &state, ak_buffer_view(raw), raw->size < wanted);
         if ((chunk.cut_short = !cut && raw->size > most))

@@ -1,10 +1,15 @@
 """Inputs that nobody would write on purpose, of the kinds that the fuzzers of tests/fuzz find."""
 
+import time
+
+import pytest
+
 from protobuf.common import to_avro, to_messages
 from protobuf.test_descriptors import declared, entry, field
 from support.protos import sized, whole
 from support.registry import Registry, reply
-from support.tools import BAD_DATA, IO_FAILED, run, write
+from support.samples import ROW_FLAGS, row_json
+from support.tools import BAD_DATA, IO_FAILED, run, start, write
 
 
 def test_a_schema_that_a_registry_garbles_is_an_error() -> None:
@@ -29,3 +34,13 @@ def test_a_map_entry_may_call_its_key_and_value_anything() -> None:
     flags = ("--descriptors", write("m.binpb", sized(1, *(sized(4, it) for it in types))))
     message = sized(1, whole(1, 7), whole(2, 8))
     assert to_messages(to_avro((*flags, "--message", "M"), message)) == [message]
+
+
+@pytest.mark.parametrize("pause_at", [1, 4, 5])
+def test_a_label_that_arrives_in_pieces_opens_no_array(pause_at: int) -> None:
+    log = b"[INFO] ready\n" + row_json(2)
+    with start("avro-pack", *ROW_FLAGS, "--rejects", "bad", "-o", "out") as tool:
+        tool.send_alone(log[:pause_at])
+        time.sleep(0.1)
+        tool.send(log[pause_at:])
+        tool.finish().fails(BAD_DATA, "rejected 1 record")
