@@ -222,6 +222,9 @@ const uint8_t *AK_VARIANT(ak_csv_print_rows)(ak_csv_printer *printer, const ak_c
 
 void AK_VARIANT(ak_csv_print_header)(ak_csv_printer *printer, const ak_csv_columns *columns)
 {
+    /* The limit is on the text of records. The schema bounds this. */
+    size_t most_text = printer->json.most_text;
+    printer->json.most_text = SIZE_MAX;
     uint8_t *out =
         ak_buffer_reserve(printer->out, 0) ? grow(printer, ak_buffer_end(printer->out), 0) : NULL;
     for (const ak_csv_column *column = columns->first; out && column < columns->end; column++) {
@@ -231,4 +234,5 @@ void AK_VARIANT(ak_csv_print_header)(ak_csv_printer *printer, const ak_csv_colum
     printer->out->failed |= !out;
     if (out)
         ak_buffer_end_at(printer->out, out);
+    printer->json.most_text = most_text + printer->out->size;
 }

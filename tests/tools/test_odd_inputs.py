@@ -6,10 +6,12 @@ import pytest
 
 from protobuf.common import to_avro, to_messages
 from protobuf.test_descriptors import declared, entry, field
+from support.container import build
 from support.protos import sized, whole
 from support.registry import Registry, reply
 from support.samples import ROW_FLAGS, row_json
-from support.tools import BAD_DATA, IO_FAILED, run, start, write
+from support.schemas import record
+from support.tools import BAD_DATA, IO_FAILED, cat, run, start, write
 
 
 def test_a_schema_that_a_registry_garbles_is_an_error() -> None:
@@ -44,3 +46,10 @@ def test_a_label_that_arrives_in_pieces_opens_no_array(pause_at: int) -> None:
         time.sleep(0.1)
         tool.send(log[pause_at:])
         tool.finish().fails(BAD_DATA, "rejected 1 record")
+
+
+def test_a_csv_header_may_be_longer_than_a_block() -> None:
+    row = {f"column_{i}": 1 for i in range(100)}
+    file = build(record("R", **dict.fromkeys(row, "int")), [row])
+    printed = cat("--to", "csv", "--max-block", 200, stdin=file).ok().lines
+    assert printed == [",".join(row), ",".join("1" * 100)]
