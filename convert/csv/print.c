@@ -220,6 +220,14 @@ const uint8_t *AK_VARIANT(ak_csv_print_rows)(ak_csv_printer *printer, const ak_c
     return at.in;
 }
 
+/* Unquoted, a U+FEFF at the start of the file would be taken for a byte order mark. */
+static uint8_t *put_heading(ak_csv_printer *self, uint8_t *out, ak_view name)
+{
+    if (!ak_view_starts_with(name, ak_view_of(AK_UTF8_BOM)))
+        return put_valid_text(self, out, name);
+    return (out = make_room(self, out, 2 * name.size)) ? put_quoted(out, name, false) : NULL;
+}
+
 void AK_VARIANT(ak_csv_print_header)(ak_csv_printer *printer, const ak_csv_columns *columns)
 {
     /* The limit is on the text of records. The schema bounds this. */
@@ -228,7 +236,7 @@ void AK_VARIANT(ak_csv_print_header)(ak_csv_printer *printer, const ak_csv_colum
     uint8_t *out =
         ak_buffer_reserve(printer->out, 0) ? grow(printer, ak_buffer_end(printer->out), 0) : NULL;
     for (const ak_csv_column *column = columns->first; out && column < columns->end; column++) {
-        if (column->action != AK_CSV_GROUP && (out = put_valid_text(printer, out, column->name)))
+        if (column->action != AK_CSV_GROUP && (out = put_heading(printer, out, column->name)))
             *out++ = column + 1 < columns->end ? printer->delimiter : '\n';
     }
     printer->out->failed |= !out;

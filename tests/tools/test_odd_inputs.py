@@ -11,7 +11,7 @@ from support.protos import sized, whole
 from support.registry import Registry, reply
 from support.samples import ROW_FLAGS, row_json
 from support.schemas import record
-from support.tools import BAD_DATA, IO_FAILED, cat, run, start, write
+from support.tools import BAD_DATA, IO_FAILED, cat, pack, run, start, write
 
 
 def test_a_schema_that_a_registry_garbles_is_an_error() -> None:
@@ -53,3 +53,9 @@ def test_a_csv_header_may_be_longer_than_a_block() -> None:
     file = build(record("R", **dict.fromkeys(row, "int")), [row])
     printed = cat("--to", "csv", "--max-block", 200, stdin=file).ok().lines
     assert printed == [",".join(row), ",".join("1" * 100)]
+
+
+def test_a_heading_that_starts_like_a_byte_order_mark_comes_back() -> None:
+    line = '{"\ufeffid":1}'
+    table = cat("--to", "csv", stdin=pack(stdin=line).ok().stdout).ok().stdout
+    assert cat(stdin=pack("--from", "csv", stdin=table).ok().stdout).ok().lines == [line]
